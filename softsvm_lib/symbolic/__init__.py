@@ -1,0 +1,19 @@
+"""Lagrangian duality for symbolic n and d.
+
+>>> from softsvm_lib.symbolic.notation import soft_margin, w
+>>> stationary(lagrangian(soft_margin), w[k])
+Eq(w[k], Sum(lambda[i]*x[i, k]*y[i], (i, 1, n)))
+"""
+
+from .duality import dual, eliminate, lagrangian, stationary
+from .kkt import Cases, complementary_slackness
+from .numeric import evaluate, violation
+from .printing import show
+from .programs import Primal, Program
+from .sums import OutOfReach, d, derivative, i, j, k, n, normal, p, q, same, substitute, total
+
+__all__ = [
+    "Cases", "OutOfReach", "Primal", "Program", "complementary_slackness", "d", "derivative",
+    "dual", "eliminate", "evaluate", "i", "j", "k", "lagrangian", "n", "normal", "p", "q", "same",
+    "show", "stationary", "substitute", "total", "violation",
+]  # fmt: skip
