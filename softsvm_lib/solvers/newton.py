@@ -1,0 +1,139 @@
+"""Proximal steps on (6), each taken by Newton's method on (2) and (3). For linear problems.
+
+With eᵢ = yᵢ − (wᵀxᵢ + b), a step of size σ moves the multipliers to
+
+    α⁺ = clip(α + σe, lo, hi),
+
+where w and b are chosen so that α⁺ obeys (2) and (3): w = Σ α⁺ᵢxᵢ and Σ α⁺ᵢ = 0. Those d + 1
+equations are piecewise linear, and are the gradient of a convex function, so Newton's method with
+a line search solves them. Then σ grows, and the next step goes further.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..certificate import EPS, Certificate, Iterate
+from ..inputs import Array, Matrix, take
+from ..problem import Dual
+from .linalg import factorise
+
+MOST_STEPS = 200  # Newton steps in one proximal step; five or so are usual
+
+
+class Rows(NamedTuple):
+    """The rows being worked on, and what all the others add to the sums in (2) and (3)."""
+
+    X: Matrix
+    lo: Array
+    hi: Array
+    w_held: Array | float
+    sum_held: float
+
+
+def newton(dual: Dual, start: Certificate | None = None) -> Iterator[Iterate]:
+    n, d = dual.X.shape
+    # σ = C/2 frees the points within 2 of their margin. The limits suit it to the size of x.
+    C = float(dual.C.sum()) / n
+    sigma = min(max(C / 2, 0.1 / (n * dual.scale)), 1e3 / dual.scale, 1e10 * C)
+    alpha, w, b, e = np.zeros(n), np.zeros(d), 0.0, dual.y
+    radius: Array | float = np.inf
+    if start is not None and start.w is not None and start.gap < 0.1:
+        alpha, w, b, e = start.alpha, start.w, start.b, dual.y - start.b - start.scores
+        sigma, radius = sigma / max(start.gap, 1e-4) ** 0.5, 0.1
+    failures = 0
+    for _ in range(150):
+        alpha, w, b, scores, steps = _proximal_step(dual, alpha, w, b, e, sigma, radius)
+        yield Iterate(alpha, w, scores)
+        before, e = e, dual.y - b - scores
+        sigma *= 9 if steps == 1 else 3 if steps < MOST_STEPS else 1
+        failures += steps == MOST_STEPS
+        if failures > 5 or sigma * EPS > 0.01 * np.abs(alpha).max():
+            return  # rounding in e, times σ, would drown the multipliers
+        if dual.X.size > 20_000:  # expect each point to move about as far as it just did
+            change = np.abs(e - before)
+            radius = change + change.mean()
+
+
+def _proximal_step(
+    dual: Dual, alpha: Array, w: Array, b: float, e: Array, sigma: float, radius: Array | float
+) -> tuple[Array, Array, float, Array, int]:
+    """The next α, w and b, working only on the rows within `radius` of their margin.
+
+    If a row left out turns out to matter, the step is taken again with more rows.
+    """
+    X, lo, hi, n = dual.X, dual.lo, dual.hi, len(alpha)
+    near = (np.abs(e) < radius) | dual.free(alpha) | ((alpha + sigma * e).clip(lo, hi) != alpha)
+    while True:
+        if 2 * np.count_nonzero(near) > n:
+            near[:] = True
+            rows, some, drift = Rows(X, lo, hi, 0.0, 0.0), np.arange(n), np.inf
+        else:
+            some, held, drift = np.flatnonzero(near), alpha * ~near, 1.0
+            rows = Rows(take(X, some), lo[some], hi[some], held @ X, held.sum())
+        w_new, b_new, steps = solve_2_and_3(
+            rows, take(alpha, some), take(e, some), sigma, w, b, drift
+        )
+        scores = X @ w_new
+        moved = (alpha + sigma * (dual.y - b_new - scores)).clip(lo, hi)
+        missed = (moved != alpha) & ~near
+        if near.all() or (steps < MOST_STEPS and not missed.any()):
+            return moved, w_new, b_new, scores, steps
+        if steps < MOST_STEPS and 4 * np.count_nonzero(missed) < len(some):
+            w, b, e = w_new, b_new, dual.y - b_new - scores  # nearly right: carry on from here
+            near |= missed
+        more = min(3 * len(some) // 2 + 50, n - 1)
+        near[np.abs(e).argpartition(more)[:more]] = True
+
+
+def solve_2_and_3(
+    rows: Rows, start: Array, e: Array, sigma: float, w: Array, b: float, drift: float
+) -> tuple[Array, float, int]:
+    """Newton's method for w and b. It gives up at a step that moves f by more than `drift`."""
+    X, lo, hi, w_held, sum_held = rows
+    free = np.flatnonzero((lo < start) & (start < hi))
+    if len(free):  # a head start: guess that the same multipliers stay free
+        dw, db, _ = factorise(take(X, free), sigma, rough=True)(np.zeros_like(w), 0.0, e[free])
+        w, b, e = w + dw, b + db, e - X @ dw - db
+    z = start + sigma * e
+    alpha = z.clip(lo, hi)
+    for steps in range(1, MOST_STEPS):
+        g, s, free = alpha @ X + w_held - w, alpha.sum() + sum_held, alpha == z
+        only_b = not free.any() and abs(s) > 1e-12 * np.abs(alpha).sum()
+        step = factorise(take(X, free.nonzero()[0]), sigma, rough=True)
+        dw, db, _ = step(0 * g if only_b else g, s, None)
+        df, slope = X @ dw + db, -(g @ dw + s * db)
+        if not slope < 0:
+            return w, b, steps
+        t, z_t, alpha_t = _line_search(rows, z, alpha, sigma, df, slope, float(dw @ dw))
+        w, b = w + t * dw, b + t * db
+        # Newton's model is wrong only at rows that met or left a bound. Stop when that is minor.
+        error, progress = alpha_t - np.where(free, z_t, alpha), alpha_t - start
+        if t == 1 and not only_b and error @ error <= 0.03 * (progress @ progress):
+            return w, b, steps
+        moved = t * max(np.abs(df).max(initial=0), abs(db) * only_b)
+        if moved < 16 * EPS:
+            return w, b, steps
+        if moved > drift:
+            break
+        z, alpha = z_t, alpha_t
+    return w, b, MOST_STEPS
+
+
+def _line_search(
+    rows: Rows, z: Array, alpha: Array, sigma: float, df: Array, slope: float, curvature: float
+) -> tuple[float, Array, Array]:
+    """A step length t at which the slope, piecewise linear in t, has mostly flattened out."""
+    t, left, right = 1.0, 0.0, np.inf
+    for tries in range(60, -1, -1):
+        z_t = z - (t * sigma) * df
+        alpha_t = np.minimum(np.maximum(z_t, rows.lo), rows.hi)
+        slope_t = slope + t * curvature - (alpha_t - alpha) @ df
+        if abs(slope_t) <= -0.4 * slope or tries == 0 or t > 1e15:
+            break
+        left, right = (t, right) if slope_t < 0 else (left, t)
+        t -= slope_t / (curvature + sigma * (df * (alpha_t == z_t)) @ df + 1e-30 * abs(slope_t))
+        if not left < t < min(right, 1e3 * max(left, 1)):
+            t = 8 * left if right == np.inf else (left + right) / 2 if left else right / 8
+    return t, z_t, alpha_t

@@ -1,0 +1,96 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel, sigmoid_kernel
+from sklearn.svm import SVC
+
+from softsvm_lib import RBF, Polynomial, gram, solve
+
+from .oracle import assert_kernel_certified, blobs, problems
+
+
+def gaussian(X, gamma):
+    return np.exp(-gamma * cdist(X, X, "sqeuclidean"))
+
+
+@given(problems(), st.sampled_from([1e-6, 0.1, 1, 1e4]), st.sampled_from([0.01, 1]), st.booleans())
+def test_every_rbf_answer_is_certified(problem, C, gamma, weighted):
+    X, y = problem
+    weight = np.resize([1, 2, 0, 0.1], len(y)) if weighted else None
+    s = solve(X, y, C, sample_weight=weight, kernel=RBF(gamma))
+    assert_kernel_certified(s, gaussian(X, gamma), y, C, weight)
+
+
+@pytest.mark.parametrize("name", ["rbf", "poly"])
+def test_named_callable_and_precomputed_kernels_agree_with_libsvm(name):
+    (X, y), new = blobs(900, 4), blobs(50, 4, seed=1)[0]
+    weight, gamma = np.resize([1, 1, 0, 2, 1], 900), 0.2
+    ours = RBF(gamma) if name == "rbf" else Polynomial(3, gamma, 1)
+    K = {"rbf": rbf_kernel, "poly": polynomial_kernel}[name]
+    peer = SVC(kernel=name, gamma=gamma, coef0=1, tol=1e-9).fit(X, y, sample_weight=weight)
+    for kernel, data, points in (
+        (ours, X, new),
+        (lambda A, B: K(A, B, gamma=gamma), X, new),
+        ("precomputed", K(X, gamma=gamma), K(new, X, gamma=gamma)),
+    ):
+        s = solve(data, y, sample_weight=weight, kernel=kernel)
+        assert_kernel_certified(s, K(X, gamma=gamma), y, 1, weight)
+        assert s.decision_function(points) == pytest.approx(peer.decision_function(new), abs=2e-3)
+        assert not hasattr(s, "w")
+
+
+@pytest.mark.parametrize("hold", [np.array, sparse.csr_array])
+def test_rbf_keeps_its_digits_between_close_points_far_apart_from_the_rest(hold):
+    X = blobs(40, 2)[0] + np.repeat([[0, 0], [1e6, 1e6]], 20, axis=0)
+    assert RBF(1)(hold(X), hold(X)) == pytest.approx(gaussian(X, 1), abs=1e-8)
+
+
+def test_a_kernel_on_which_pairs_crawl_still_certifies():
+    X, y = blobs(1000, 2)
+    s = solve(X * [1, 100], y, 10, kernel=Polynomial(1))
+    assert s.primal == pytest.approx(solve(X * [1, 100], y, 10).primal, rel=1e-8)
+
+
+def test_hard_margin_under_a_kernel():
+    X, y = blobs(60, 2)
+    assert_kernel_certified(solve(X, y, np.inf, kernel=RBF(3)), gaussian(X, 3), y, np.inf)
+    for data, kernel in ((np.r_[X[:1], X[:1], X[2:]], RBF(3)), (X, Polynomial(1))):
+        with pytest.raises(ValueError, match="not separable"):
+            solve(data, y, np.inf, kernel=kernel)
+
+
+def test_a_cache_too_small_for_the_support_changes_nothing(monkeypatch):
+    X, y = blobs(1500, 40)
+    monkeypatch.setattr(gram, "CACHE_BYTES", 8 * 1500 * 300)
+    assert_kernel_certified(solve(X, y, kernel=RBF(0.02)), gaussian(X, 0.02), y, 1)
+
+
+def test_memory_is_bounded():
+    X, y = blobs(20_000, 3, apart=2)
+    solve(X[:9], y[:9], kernel="rbf")  # loads Numba, outside the measurement
+    tracemalloc.start()
+    s = solve(X, y, kernel="rbf")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert s.gap <= 1e-8 and peak < 100e6  # the whole matrix is 3.2 GB
+
+
+@pytest.mark.parametrize(
+    ("kernel", "cause"),
+    [
+        (sigmoid_kernel, "not positive semidefinite"),
+        (Polynomial(2, 1, -1), "not positive semidefinite"),
+        (lambda A, B: A @ (B + 1).T, "not symmetric"),
+        (lambda A, B: A @ B.T * np.nan, "NaN"),
+        (lambda A, B: (A * B).sum(), "shape"),
+        (Polynomial(400, 10), "infinity"),
+    ],
+)
+def test_a_bad_kernel_names_its_fault(kernel, cause):
+    with pytest.raises(ValueError, match=cause):
+        solve(*blobs(30, 2), kernel=kernel)
