@@ -18,7 +18,7 @@ from .solving import solve
 
 
 class SoftMarginSVC(ClassifierMixin, BaseEstimator):
-    """A certified stand-in for :class:`sklearn.svm.SVC`. The default kernel is linear.
+    """A certified stand-in for scikit-learn's SVC. The default kernel is linear.
 
     :param C: The price of a unit of slack; ``inf`` for the hard margin.
     :param kernel: "linear", "poly", "rbf", "precomputed", or a function ``K(A, B)``.

@@ -16,7 +16,7 @@ LONG_SIDE, SHORT_SIDE = 1000, 50
 
 @dataclass(frozen=True)
 class ExactSolution:
-    """What :meth:`Solution.exact` returns. Where λ is not unique, `lam` is one optimal choice."""
+    """What :meth:`softsvm_lib.Solution.exact` returns. Where λ is not unique, `lam` is one optimal choice."""
 
     w: tuple[Fraction, ...]
     b: Fraction

@@ -121,7 +121,8 @@ class Solution:
 
     def _summary(self) -> list[tuple[str, str]]:
         low, high = self.b_interval
-        lines = [("classes", "{} (−1), {} (+1)".format(*self.classes))]
+        named = list(self.classes) != [-1, 1]
+        lines = [("classes", "{} (−1), {} (+1)".format(*self.classes))] * named
         if self._w is not None and len(self._w) <= 4:
             small = 1e-10 * self._norm
             lines += [("w", f"({', '.join(_number(v, small) for v in self._w)})")]

@@ -8,12 +8,13 @@ Eq(w[k], Sum(lambda[i]*x[i, k]*y[i], (i, 1, n)))
 from .duality import dual, eliminate, lagrangian, stationary
 from .kkt import Cases, complementary_slackness
 from .numeric import evaluate, violation
+from .optimiser import optimum
 from .printing import show
-from .programs import Primal, Program
-from .sums import OutOfReach, d, derivative, i, j, k, n, normal, p, q, same, substitute, total
+from .programs import Primal, Program, side_by_side
+from .sums import OutOfReach, d, derivative, h, i, j, k, n, normal, p, q, same, substitute, total
 
 __all__ = [
     "Cases", "OutOfReach", "Primal", "Program", "complementary_slackness", "d", "derivative",
     "dual", "eliminate", "evaluate", "i", "j", "k", "lagrangian", "n", "normal", "p", "q", "same",
-    "show", "stationary", "substitute", "total", "violation",
+    "show", "stationary", "substitute", "total", "violation", "h", "optimum", "side_by_side",
 ]  # fmt: skip

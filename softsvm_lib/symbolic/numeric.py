@@ -22,9 +22,8 @@ def evaluate(expr: sp.Expr, values: Mapping[Any, Any]) -> Any:
     >>> evaluate(total(a[i] ** 2, i) / n, {a: [1, 2, 3, 4]})
     7.5
     """
-    found, free, sizes = _prepared(sp.sympify(expr))
-    known = {size: np.shape(values[base])[axis] for base, axis, size in sizes if base in values}
-    known |= values
+    expr = sp.sympify(expr)
+    (found, free), known = _prepared(expr), sizes(expr, values)
     result = np.zeros([known[size_of(index)] for index in free])
     for body, over in found:
         label = {index: number for number, index in enumerate([*free, *over])}
@@ -49,14 +48,19 @@ def violation(program: Program, values: Mapping[Any, Any]) -> float:
     return worst
 
 
+def sizes(expr: sp.Basic, values: Mapping[Any, Any]) -> dict[Any, Any]:
+    """`values`, with n and d added where an array in `expr` shows them."""
+    shown = {
+        size_of(index): length
+        for entry in expr.atoms(sp.Indexed)
+        for index, length in zip(entry.indices, np.shape(values.get(entry.base, 0)))
+    }
+    return {**shown, **values}
+
+
 @lru_cache(maxsize=256)
-def _prepared(expr: sp.Expr) -> tuple[list[Term], list[sp.Symbol], list[Any]]:
-    axes = [
-        (e.base, a, size_of(index))
-        for e in expr.atoms(sp.Indexed)
-        for a, index in enumerate(e.indices)
-    ]
-    return terms(expr), free_indices(expr), axes
+def _prepared(expr: sp.Expr) -> tuple[list[Term], list[sp.Symbol]]:
+    return terms(expr), free_indices(expr)
 
 
 def _factor(factor: sp.Expr, known: Mapping[Any, Any]) -> Any:

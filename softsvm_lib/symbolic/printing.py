@@ -27,13 +27,13 @@ class Shown:
         return f"$${self.latex}" + (rf" \tag{{{self.tag}}}" if self.tag else "") + "$$"
 
 
-def show(*formulas: Any, name: str | None = None, tag: int | None = None) -> Shown:
-    """Typeset formulas, one a line. `name` is TeX for a left-hand side; `tag` is a number."""
+def show(*formulas: Any, left: str = "", tag: int | None = None) -> Shown:
+    """Typeset formulas, one a line. `left` is TeX to put in front; `tag` is a number."""
     if len(formulas) == 1 and hasattr(formulas[0], "shown"):
         return formulas[0].shown(tag)
-    left = f"{name} = " if name else ""
+    left += " "
     lines = [_wrapped(f, left) if isinstance(f, Add) else left + latex(f) for f in formulas]
-    body = lines[0] if len(lines) == 1 else _environment("gathered", lines)
+    body = lines[0].strip() if len(lines) == 1 else _environment("gathered", lines)
     return Shown(body, "\n".join(map(text, formulas)), tag)
 
 
@@ -77,14 +77,14 @@ def chained(rules: Sequence[Rel]) -> list[str]:
 
 
 def _environment(name: str, lines: Sequence[str]) -> str:
-    return rf"\begin{{{name}}} " + r" \\ ".join(lines) + rf" \end{{{name}}}"
+    return rf"\begin{{{name}}} " + r" \\[2pt] ".join(lines) + rf" \end{{{name}}}"
 
 
-def _lines(expr: Expr) -> list[str]:
+def _lines(expr: Expr, left: str = "") -> list[str]:
     """A long sum, broken before a sign wherever a line is full."""
     lines = [""]
     for part in _Textbook().signed_terms(expr):
-        if lines[-1] and _width(lines[-1] + part) > 58:
+        if lines[-1] and _width(left + lines[-1] + part) > 56:
             lines.append("{}")
         lines[-1] += part
     return lines
@@ -95,7 +95,7 @@ def _width(tex: str) -> int:
 
 
 def _wrapped(expr: Expr, left: str) -> str:
-    lines = _lines(expr)
+    lines = _lines(expr, left)
     if len(lines) == 1:
         return left + lines[0]
     return _environment(

@@ -1,12 +1,13 @@
 """Optimisation problems, as stated and as derived."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
 from sympy import Expr, Rel
 
-from .printing import Shown, program_latex, text
+from .printing import Shown, chained, latex, program_latex, table, text
 from .sums import OutOfReach, entries, free_indices, normal, terms
 
 
@@ -28,8 +29,8 @@ class Program:
         """Typeset, with an equation number if one is given."""
         head = f"{self.sense} {text(self.objective)}"
         plain = "\n".join([head, *(f"  s.t. {text(rule)}" for rule in self.constraints)])
-        latex = program_latex(self.sense, self.objective, self.variables, self.constraints)
-        return Shown(latex, plain, tag)
+        tex = program_latex(self.sense, self.objective, self.variables, self.constraints)
+        return Shown(tex, plain, tag)
 
     def __repr__(self) -> str:
         return repr(self.shown())
@@ -94,3 +95,20 @@ class Primal:
 
     def _repr_latex_(self) -> str:
         return self.program._repr_latex_()
+
+
+def side_by_side(base: Program, others: Mapping[str, Program]) -> Shown:
+    """A table of what each program adds to the objective of `base`, and of its constraints."""
+    heads = ("primal", "added to the objective", "constraints")
+    rows = [[(rf"\textbf{{{head}}}", head) for head in heads]]
+    for name, other in others.items():
+        added, rules = normal(other.objective - base.objective), other.constraints
+        words = re.sub(r"[\\{}$]", "", name)
+        rows.append(
+            [
+                (rf"\text{{{words}}}", name),
+                (latex(added), text(added)),
+                (r",\;\; ".join(chained(rules)), ", ".join(map(text, rules))),
+            ]
+        )
+    return table(rows)

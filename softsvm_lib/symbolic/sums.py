@@ -13,9 +13,9 @@ from sympy import Add, Expr, Indexed, KroneckerDelta, Mul, Sum, Symbol
 
 n, d = sp.symbols("n d", integer=True, positive=True)
 # An index ranges over the n points or over the d features, according to its letter.
-INDICES = {n: sp.symbols("i j p q r s", integer=True), d: sp.symbols("k l m h", integer=True)}
+INDICES = {n: sp.symbols("i j p q r s", integer=True), d: sp.symbols("k h l g", integer=True)}
 i, j, p, q = INDICES[n][:4]
-k = INDICES[d][0]
+k, h = INDICES[d][:2]
 
 
 class OutOfReach(ValueError):
@@ -39,7 +39,9 @@ def size_of(index: Expr) -> Expr:
     for size, letters in INDICES.items():
         if index in letters:
             return size
-    raise OutOfReach(f"{index} is not an index: use i, j, p or q for points, and k for features")
+    raise OutOfReach(
+        f"{index} is not an index: use i, j, p or q for points, and k or h for features"
+    )
 
 
 def total(expr: Expr, *indices: Symbol) -> Expr:

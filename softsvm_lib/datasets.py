@@ -1,0 +1,32 @@
+"""The book's small data sets. They are written out or seeded, so nothing is downloaded."""
+
+import numpy as np
+
+from .inputs import Array
+
+
+def fifteen_points() -> tuple[Array, Array]:
+    """The points of Part I. Rows 0 to 11 are well apart, 12 is an outlier, 13 and 14 are strays.
+
+    The whole numbers are chosen so that all six cases occur at C = 1.
+    """
+    blue = [(6, 7), (8, 6), (10, 5), (9, 4), (4, 7), (9, 1)]
+    green = [(0, 4), (1, 2), (2, 0), (3, 1), (1, 6), (4, 3)]
+    X = np.array([*blue, *green, (7, 2), (3, 4), (6, 5)], dtype=float)
+    return X, np.array([1] * 6 + [-1] * 6 + [-1, 1, -1])
+
+
+def clouds(n: int = 40, seed: int = 3) -> tuple[Array, Array]:
+    """Two overlapping Gaussian clouds in the plane."""
+    y = np.resize([1, -1], n)
+    # RandomState's stream is frozen, so the points are the same under every NumPy.
+    noise = np.random.RandomState(seed).normal(size=(n, 2))
+    return (noise * (1.25, 0.85) + np.outer(y, (1.2, 0.65))).round(3), y
+
+
+def rings(n: int = 80, seed: int = 0) -> tuple[Array, Array]:
+    """A disc of class +1 inside a ring of class −1, with some overlap."""
+    random, y = np.random.RandomState(seed), np.resize([1, -1], n)
+    radius = np.where(y > 0, 0.75, 1.9) + 0.35 * random.normal(size=n)
+    angle = random.uniform(0, 2 * np.pi, n)
+    return (radius[:, None] * np.c_[np.cos(angle), np.sin(angle)]).round(3), y

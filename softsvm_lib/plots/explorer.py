@@ -1,0 +1,107 @@
+"""A figure with a slider over C. Every number is computed here; the browser only draws them."""
+
+import json
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ..cases import CASES
+from ..inputs import as_positive
+from ..path import Path, solve_path
+from ..problem import check
+from .plane import in_plane
+from .style import BLUE, GREEN, class_names
+
+MOST_DRAWN = 1000  # with at most 241 stops on the slider, this keeps a figure under 150 KB
+
+
+@dataclass(frozen=True, repr=False)
+class Explorer:
+    """What :func:`explore` returns. A notebook shows it; `html` is the same for any web page."""
+
+    html: str
+    summary: str
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def explore(
+    X: Any, y: Any, C: float | None = None, C_range: tuple[float, float] | None = None
+) -> Explorer:
+    """An interactive picture of a two-feature problem, which needs no kernel and no network.
+
+    The slider starts at `C` and covers `C_range`: by default, the path's breakpoints, up to six
+    powers of ten. Of more than 1,000 points all are solved for, and 1,000 are drawn.
+    """
+    points, view, names = in_plane(check(X, y, 1.0))
+    path = solve_path(X, y, np.inf)
+    stops, start = _stops(path, C, C_range)
+    signs, centre = path.problem.y, view.mean(axis=0)
+    by_class = np.argsort(signs, kind="stable")  # so that even a rare class is drawn
+    drawn = np.unique(by_class[np.linspace(0, len(signs) - 1, MOST_DRAWN).round().astype(int)])
+    size, number = view[1] - view[0], {case: at for at, case in enumerate(CASES)}
+
+    frames, before = [], np.full(len(drawn), -1)
+    for value in stops:
+        s = path.at(value)
+        cases = np.array([number[case] for case in s.cases])
+        changed, before = np.flatnonzero(cases[drawn] != before), cases[drawn]
+        free = np.flatnonzero(before == 1)
+        # f in coordinates that run from −½ to ½ across the view, which keeps every digit useful
+        f = _rounded([*(s.w * size), s.decision_function([centre])[0]])
+        shares = list(zip(free.tolist(), _rounded(s.lam[drawn[free]] / value)))
+        counts = np.bincount(cases, minlength=len(CASES)).tolist()
+        frames.append([value, f, shares, np.c_[changed, before[changed]].ravel().tolist(), counts])
+
+    data = {
+        "rows": drawn.tolist(),
+        "x": [_rounded(column) for column in ((points[drawn] - centre) / size).T],
+        "y": signs[drawn].astype(int).tolist(),
+        "size": [float(f"{v:.9g}") for v in size],
+        "axes": names,
+        "classes": class_names(path.problem.classes),
+        "colours": [BLUE, GREEN],
+        "cases": list(CASES.items()),
+        "frames": frames,
+        "start": start,
+    }
+    script, style = (
+        files(__package__).joinpath(f"explorer.{kind}").read_text("utf-8") for kind in ("js", "css")
+    )
+    packed = escape(json.dumps(data, separators=(",", ":")), quote=False).replace("'", "&#39;")
+    html = (
+        f"<softsvm-explorer data-lm-suppress-shortcuts data-path='{packed}'>"
+        "Run this cell, or trust the notebook, to see the explorer.</softsvm-explorer>\n"
+        f"<script>{{const STYLE = `{style}`;\n{script}}}</script>"
+    )
+    return Explorer(html, f"Explorer of {len(signs)} points, C from {stops[0]:g} to {stops[-1]:g}")
+
+
+def _stops(
+    path: Path, C: float | None, C_range: tuple[float, float] | None
+) -> tuple[list[float], int]:
+    """The slider's values, evenly spaced in log C and rounded as shown; and where it starts."""
+    if C_range is None:
+        powers = np.log10(path.breakpoints if len(path.breakpoints) else [1]).round(6)
+        first = np.floor(powers[0] - 0.3)
+        C_range = 10**first, 10 ** min(np.ceil(powers[-1] + 0.3), first + 6)
+    low, high = (as_positive(end, "each end of C_range") for end in C_range)
+    if low >= high:
+        raise ValueError(f"C_range must run from a smaller C to a larger, not {C_range}")
+    count = min(round(40 * np.log10(high / low)), 239) + 2
+    stops = [float(f"{value:.3g}") for value in np.geomspace(low, high, max(count - 1, 2))]
+    C = stops[len(stops) // 2] if C is None else as_positive(C, "C")
+    stops = sorted({*stops, C})
+    return stops, stops.index(C)
+
+
+def _rounded(values: Any) -> list[float]:
+    # Twice, so that a value on a tie is stored alike on every machine; adding 0 drops a minus zero.
+    return (np.round(values, 10).round(7) + 0.0).tolist()
