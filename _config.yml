@@ -1,0 +1,38 @@
+title: The Soft-Margin SVM, Derived
+author: The softsvm-lib contributors
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", "_build", "README.md"]
+
+execute:
+  execute_notebooks: force
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [dollarmath]
+
+launch_buttons:
+  notebook_interface: jupyterlab
+  binderhub_url: ""
+
+html:
+  use_multitoc_numbering: false
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx-mathjax-offline]
+  local_extensions:
+    plain_markdown: book/_ext
+  config:
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    default_role: literal
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_title: The Soft-Margin SVM, Derived
+    html_theme_options:
+      navbar_persistent: []
+      home_page_in_toc: true
+    myst_heading_anchors: 3
+    nb_execution_raise_on_error: true
+    nb_merge_streams: true

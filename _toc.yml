@@ -1,0 +1,29 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: "Part I: The derivation"
+    chapters:
+      - file: book/01-troublesome-data
+      - file: book/02-soft-margin
+      - file: book/03-dual
+      - file: book/04-support-vectors
+      - file: book/one-page
+  - caption: "Part II: Beyond it"
+    chapters:
+      - file: book/05-every-c
+      - file: book/06-solving
+      - file: book/07-kernels
+      - file: book/08-other-primals
+      - file: book/09-your-data
+  - caption: Appendices
+    chapters:
+      - file: book/hard-margin
+      - file: book/article-notes
+      - file: book/notation
+  - caption: Reference
+    chapters:
+      - file: book/library
+      - file: book/api
+      - file: book/benchmarks
+      - file: book/contributing
+      - file: book/credits

@@ -1,0 +1,38 @@
+"""Execute notebooks, store their outputs, and print each change so that it gets read."""
+
+import difflib
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+
+def outputs(notebook: nbformat.NotebookNode) -> list[str]:
+    """The text that the cells show, line by line."""
+    shown = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+    texts = (
+        text
+        for output in shown
+        for kind, text in output.get("data", {"text": output.get("text")}).items()
+        if kind.startswith("text")
+    )
+    return [line[:300] for text in texts for line in text.splitlines()]
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    before = outputs(notebook)
+    here = {"metadata": {"path": path.parent}}
+    NotebookClient(notebook, record_timing=False, coalesce_streams=True, resources=here).execute()
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    nbformat.write(notebook, path)
+    changes = difflib.unified_diff(
+        before, outputs(notebook), str(path), str(path), lineterm="", n=1
+    )
+    print("\n".join(changes) or f"{path}: no text changed")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        refresh(Path(name))
