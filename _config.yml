@@ -20,10 +20,20 @@ html:
   use_multitoc_numbering: false
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx-mathjax-offline]
   local_extensions:
     plain_markdown: book/_ext
   config:
+    # Jupyter Book's own list, less what the book does not use. One of those, sphinx_thebe, throws
+    # an error on every page.
+    extensions:
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_external_toc
+      - sphinx_book_theme
+      - sphinx.ext.autodoc
+      - sphinx-mathjax-offline
+      - plain_markdown
     autodoc_member_order: bysource
     autodoc_typehints: none
     default_role: literal

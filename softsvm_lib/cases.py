@@ -6,7 +6,7 @@ from .inputs import Array
 
 CASES = {
     "safe": "λ = 0",
-    "on margin": "0 < λ < C",
+    "free on margin": "0 < λ < C",
     "capped on margin": "λ = C, ξ = 0",
     "inside margin": "λ = C, 0 < ξ < 1",
     "on boundary": "λ = C, ξ = 1",

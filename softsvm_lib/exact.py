@@ -16,7 +16,11 @@ LONG_SIDE, SHORT_SIDE = 1000, 50
 
 @dataclass(frozen=True)
 class ExactSolution:
-    """What :meth:`softsvm_lib.Solution.exact` returns. Where λ is not unique, `lam` is one optimal choice."""
+    """What :meth:`softsvm_lib.Solution.exact` returns.
+
+    `w`, `b`, `b_interval`, `lam`, `primal` and `dual` are as in a `Solution`, but are fractions.
+    Where λ is not unique, `lam` is one optimal choice.
+    """
 
     w: tuple[Fraction, ...]
     b: Fraction

@@ -1,46 +1,59 @@
 """Products with a kernel matrix, made tile by tile so that it is never held whole."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import cache
-from threading import RLock
-from typing import Any
+from itertools import pairwise
+from threading import Event
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
 from .inputs import Array, Matrix, take
 from .kernels import Custom, Kernel, Polynomial, Precomputed
+from .threads import borrowed_threads
 
-CACHE_BYTES = 2**29
+CACHE_BYTES = 600_000_000  # shared with the prepared copy of X
 TILE = 512
-_LOCK = RLock()  # the BLAS thread count is shared by the whole process
 
 
 def weighted_sums(
     kernel: Kernel, A: Matrix, B: Matrix, coef: Array, keep: Callable[..., None] | None = None
 ) -> Array:
     """Σⱼ coefⱼ K(aᵢ, bⱼ) for prepared points. `keep` is shown each tile, and where it belongs."""
-    sums = np.zeros(A.shape[0])
-    width = TILE // 2 if A.shape[1] < 64 else TILE  # cheap tiles should fit the processor's cache
-    height = TILE * width // min(max(len(coef), 32), width)
-    parts = [(j, B[j : j + width], coef[j : j + width]) for j in range(0, len(coef), width)]
+    n, costly = A.shape[0], _work(A) >= 100
+    width = TILE if costly else TILE // 2  # cheap tiles should fit the processor's cache
+    sums, height = np.zeros(n), TILE * width // min(max(len(coef), 32), width)
 
-    def strip(i: int) -> None:
-        points = A[i : i + height]
-        for j, others, c in parts:
-            K = kernel.tile(points, others)
-            sums[i : i + height] += K @ c
-            if keep:
-                keep(i, j, K)
+    def share(start: int, stop: int) -> None:
+        cuts = np.linspace(start, stop, -((start - stop) // height) + 1).astype(int)
+        strips = [(i, end, A[i:end]) for i, end in pairwise(cuts)]
+        for j in range(0, len(coef), width):
+            tile = kernel.against(B[j : j + width])
+            for i, end, points in strips:
+                if cancelled.is_set():
+                    return
+                K = tile(points)
+                sums[i:end] += K @ coef[j : j + width]
+                if keep:
+                    keep(i, j, K)
 
-    large = len(sums) > height and len(parts) * len(sums) > 4 * height
+    cancelled = Event()
     # A caller's function may not be safe in threads.
-    with _workers(large and not isinstance(kernel, Custom)) as each:
-        list(each(strip, range(0, len(sums), height)))
+    if n < TILE or n * len(coef) < TILE**2 or isinstance(kernel, Custom):
+        share(0, n)
+        return sums
+    with borrowed_threads() as threads, ThreadPoolExecutor(threads) as pool:
+        ends = np.linspace(0, n, threads + 1).astype(int)
+        try:
+            list(pool.map(share, ends[:-1], ends[1:]))
+        finally:
+            cancelled.set()  # so that Ctrl-C need not wait for the whole product
     return sums
+
+
+def _work(X: Matrix) -> float:
+    """The multiplications in one inner product."""
+    return X.size / max(X.shape[0], 1)
 
 
 class Gram:
@@ -51,8 +64,8 @@ class Gram:
         self.kernel, self.points = kernel, kernel.prepare(X, X)
         given = isinstance(kernel, Precomputed)
         self.basis = rows if given else self.points
-        n, cheap = len(rows), given or (X.shape[1] < 32 and not isinstance(kernel, Custom))
-        room = 0 if cheap else min(n, CACHE_BYTES // (8 * n))
+        n, cheap = len(rows), given or (_work(X) < 100 and not isinstance(kernel, Custom))
+        room = 0 if cheap else min(n, max(CACHE_BYTES - 8 * X.size, CACHE_BYTES // 4) // (8 * n))
         self.kept = np.empty((room, n))
         self.owner, self.used, self.slot = np.full(room, -1), np.zeros(room), np.full(n + 1, -1)
         self.doubtful = isinstance(kernel, Custom | Precomputed) or (
@@ -110,22 +123,5 @@ def _check_positive_semidefinite(K: Array) -> None:
     except np.linalg.LinAlgError:
         raise ValueError(
             "the kernel is not positive semidefinite: its matrix on these points has the "
-            f"eigenvalue {np.linalg.eigvalsh(K)[0]:.3g}, so the dual is not concave"
+            f"eigenvalue {np.linalg.eigvalsh(K)[0]:.3g}"
         ) from None
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def _workers(parallel: bool) -> Iterator[Callable[..., Any]]:
-    """A `map` that takes over the threads allowed to BLAS, since exp uses only one."""
-    if not parallel:
-        yield map
-        return
-    with _LOCK:
-        threads = min((library["num_threads"] for library in _blas().info()), default=1)
-        with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-            yield pool.map

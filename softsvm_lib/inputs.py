@@ -62,7 +62,7 @@ def as_floats(values: Any, name: str) -> Array:
     if np.ma.is_masked(values):
         raise ValueError(f"{name} holds masked (missing) values")
     # One fast pass clears nearly all input: NaN and infinity both survive a sum of squares.
-    if not np.vdot(array, array) < LARGEST**2:
+    if not np.einsum("i,i", array.ravel(), array.ravel()) < LARGEST**2:
         if np.isnan(array).any():
             raise ValueError(f"{name} holds NaN or missing values")
         if np.isinf(array).any():

@@ -4,27 +4,31 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-from .inputs import Array, Matrix, as_floats, as_matrix, as_positive, dense, inner, squared_norms
+from .inputs import Array, Matrix, as_floats, as_matrix, as_positive, dense, squared_norms
+
+
+Tile: TypeAlias = Callable[[Matrix], Array]
 
 
 class Kernel(ABC):
-    """Work for each point is done once, in `prepare`; work for each pair, in `tile`."""
+    """Kernel matrices are made in tiles, so work that tiles share is split out and done once."""
 
     def __call__(self, A: Any, B: Any) -> Array:
         A, B = as_matrix(A, "A"), as_matrix(B, "B")
-        return self.tile(self.prepare(A, B), self.prepare(B, B))
+        return self.against(self.prepare(B, B))(self.prepare(A, B))
 
     def prepare(self, X: Matrix, basis: Matrix) -> Matrix:
         """X, made ready to be paired with the points in `basis`."""
-        return X
+        return dense(X) if isinstance(basis, np.ndarray) else sparse.csr_array(X)
 
     @abstractmethod
-    def tile(self, A: Matrix, B: Matrix) -> Array: ...
+    def against(self, B: Matrix) -> Tile:
+        """The function from A to K(A, B), for prepared points."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,18 @@ class Polynomial(Kernel):
         if not isinstance(self.coef0, Real) or not np.isfinite(self.coef0):
             raise ValueError(f"coef0 must be a finite number, not {self.coef0!r}")
 
-    def tile(self, A: Matrix, B: Matrix) -> Array:
-        base = self.gamma * inner(A, B) + float(self.coef0)
-        K = np.ones_like(base)
-        with np.errstate(over="ignore"):
-            for _ in range(self.degree):  # several times faster than ** on negative values
-                K *= base
-        return as_floats(K, "the kernel matrix")
+    def against(self, B: Matrix) -> Tile:
+        products = _products_with(float(self.gamma) * B)
+
+        def tile(A: Matrix) -> Array:
+            base = products(A) + float(self.coef0)
+            K = np.ones_like(base)
+            with np.errstate(over="ignore"):
+                for _ in range(self.degree):  # several times faster than ** on negative values
+                    K *= base
+            return as_floats(K, "the kernel matrix")
+
+        return tile
 
 
 @dataclass(frozen=True)
@@ -69,36 +78,37 @@ class RBF(Kernel):
         as_positive(self.gamma, "gamma")
 
     def prepare(self, X: Matrix, basis: Matrix) -> Matrix:
-        """Points scaled so that the exponent is aᵀb − ½‖a‖² − ½‖b‖²."""
-        unit = (2 * float(self.gamma)) ** 0.5
-        if not isinstance(basis, np.ndarray):
-            return sparse.csr_array(X) * unit
-        # Two leading columns, −½‖x‖² and 1, let one matrix product form the whole exponent.
-        P = np.ones((X.shape[0], X.shape[1] + 2))
+        """Rows (−½‖a‖², 1, a), with a = √(2γ) x. The exponent is then one inner product."""
+        X, unit = super().prepare(X, basis), (2 * float(self.gamma)) ** 0.5
+        P = np.ones((X.shape[0], 2 + X.shape[1] * isinstance(X, np.ndarray)))
+        if not isinstance(X, np.ndarray):
+            P[:, 0] = squared_norms(X * unit) / -2 - 1e-300  # never zero, so that it is stored
+            return sparse.hstack([sparse.csr_array(P), X * unit], format="csr")
         # Distances ignore the origin, but rounding does not.
-        np.subtract(dense(X), np.median(basis[:: len(basis) // 8 + 1], axis=0), out=P[:, 2:])
+        np.subtract(X, np.median(basis[:: len(basis) // 8 + 1], axis=0), out=P[:, 2:])
         P[:, 2:] *= unit
         P[:, 0] = squared_norms(P[:, 2:]) / -2
         return P
 
-    def tile(self, A: Matrix, B: Matrix) -> Array:
-        if isinstance(A, np.ndarray):
-            a, b, swapped = A[:, 0], B[:, 0], B.copy()
-            swapped[:, 0], swapped[:, 1] = 1, b
-            E, A, B = A @ swapped.T, A[:, 2:], B[:, 2:]
-        else:
-            a, b, E = squared_norms(A) / -2, squared_norms(B) / -2, inner(A, B)
-            E += a[:, None]
-            E += b
-        if a.min() + b.min() < -350:
-            # Between close points far from the centre, that sum cancels. Subtract them instead.
-            far = np.flatnonzero(a < -1e4)
-            i, j = np.nonzero(E[far] > -40 + 1e-12 * a[far, None])
-            for k in range(0, len(i), 4096):
-                p, q = far[i[k : k + 4096]], j[k : k + 4096]
-                E[p, q] = squared_norms(A[p] - B[q]) / -2
-            E[E < -500] = -500  # as good as zero, and underflow is slow
-        return np.exp(E, out=E)
+    def against(self, B: Matrix) -> Tile:
+        def first(P: Matrix) -> Array:
+            return P[:, 0] if isinstance(P, np.ndarray) else P.data[P.indptr[:-1]]
+
+        exponents, lowest = _products_with(B[:, np.r_[1, 0, 2 : B.shape[1]]]), first(B).min()
+
+        def tile(A: Matrix) -> Array:
+            E, a = exponents(A), first(A)
+            if a.min() + lowest < -350:
+                # Between close points far from the centre the sum cancels, so subtract them.
+                far = np.flatnonzero(a < -1e4)
+                i, j = np.nonzero(E[far] > -40 + 1e-12 * a[far, None])
+                for k in range(0, len(i), 4096):
+                    p, q = far[i[k : k + 4096]], j[k : k + 4096]
+                    E[p, q] = squared_norms((A[p] - B[q])[:, 2:]) / -2
+                E[E < -500] = -500  # as good as zero, and underflow is slow
+            return np.exp(E, out=E)
+
+        return tile
 
 
 @dataclass(frozen=True)
@@ -107,23 +117,31 @@ class Custom(Kernel):
 
     function: Callable[[Matrix, Matrix], Any]
 
-    def tile(self, A: Matrix, B: Matrix) -> Array:
-        K = self.function(A.copy(), B.copy())
-        K = as_floats(dense(K) if sparse.issparse(K) else K, "the kernel matrix")
-        if K.shape != (shape := (A.shape[0], B.shape[0])):
-            raise ValueError(f"the kernel returned shape {K.shape}, where {shape} is needed")
-        return K.copy()
+    def against(self, B: Matrix) -> Tile:
+        def tile(A: Matrix) -> Array:
+            K = self.function(A.copy(), B.copy())
+            K = as_floats(dense(K) if sparse.issparse(K) else K, "the kernel matrix")
+            if K.shape != (shape := (A.shape[0], B.shape[0])):
+                raise ValueError(f"the kernel returned shape {K.shape}, where {shape} is needed")
+            return K
+
+        return tile
 
 
 @dataclass(frozen=True)
 class Precomputed(Kernel):
     """Each row of A holds kernel values already, and B is the indices of training rows."""
 
-    def prepare(self, X: Matrix, basis: Matrix) -> Matrix:
-        return dense(X)
+    def against(self, B: Array) -> Tile:
+        return lambda A: A[:, B]
 
-    def tile(self, A: Matrix, B: Array) -> Array:
-        return A[:, B]
+
+def _products_with(B: Matrix) -> Tile:
+    if isinstance(B, np.ndarray):
+        return lambda A: A @ B.T
+    from .sparse_products import products_with  # imported late, as it loads Numba
+
+    return products_with(B)
 
 
 def as_kernel(kernel: Any, X: Matrix, weight: Array) -> Kernel | None:

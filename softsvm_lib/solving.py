@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from time import monotonic
 from typing import Any
 
@@ -9,9 +10,11 @@ import numpy as np
 
 from .certificate import Iterate
 from .inputs import as_positive
+from .kernels import RBF, Polynomial
 from .problem import Problem, check
 from .search import INSEPARABLE, Report, search
 from .solution import Solution
+from .threads import borrowed_threads
 
 
 class NotCertified(ValueError):
@@ -61,7 +64,8 @@ def solve(
 def certified(
     problem: Problem, tol: float, report: Report | None = None, guess: Iterate | None = None
 ) -> Solution:
-    answer = Solution(problem, search(problem.dual, tol, report, guess))
+    with borrowed_threads() if isinstance(problem.kernel, RBF | Polynomial) else nullcontext():
+        answer = Solution(problem, search(problem.dual, tol, report, guess))
     if answer.gap <= tol:
         return answer
     if answer.primal == np.inf:

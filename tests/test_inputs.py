@@ -53,7 +53,7 @@ def test_any_two_labels_with_the_later_as_plus_one(pair, hold):
 def test_rows_of_weight_zero_keep_their_place():
     s = solve([[1e30], [0], [4], [6]], [-1, -1, 1, 1], sample_weight=[0, 1, 1, 1])
     assert list(s.support) == [1, 2]
-    assert list(s.cases) == ["ignored", "on margin", "on margin", "safe"]
+    assert list(s.cases) == ["ignored", "free on margin", "free on margin", "safe"]
     assert s.w == pytest.approx([0.5])
 
 

@@ -28,7 +28,7 @@ def test_mixture_with_a_large_C():
 
 def test_mixture_with_no_free_multiplier():
     s, training, test = mixture(0.01)
-    assert (training, round(test, 2)) == (0.26, 0.30) and "on margin" not in s.cases
+    assert (training, round(test, 2)) == (0.26, 0.30) and "free on margin" not in s.cases
     assert s.primal == pytest.approx(1.527794465, rel=1e-9)
     assert s.b_interval == pytest.approx((-0.275025, -0.274189), abs=1e-6)
 

@@ -16,9 +16,7 @@ def link_equations(app: Sphinx, name: str, source: list[str]) -> None:
 def dress(app: Sphinx, doctree: nodes.document) -> None:
     for section in list(doctree.findall(nodes.section)):
         if section[0].astext() == "Solution":
-            opening = _html(
-                '<details class="solution"><summary>Solution</summary>'
-            )
+            opening = _html('<details class="solution"><summary>Solution</summary>')
             body = nodes.container(
                 "", opening, *section.children[1:], _html("</details>")
             )
@@ -32,6 +30,16 @@ def dress(app: Sphinx, doctree: nodes.document) -> None:
         ):  # Sphinx would wrap it in `split`, which allows no tag
             formula[:] = [nodes.Text(rf"\[{formula.astext()}\]")]
             formula["nowrap"] = True
+    for formula in list(
+        doctree.findall(nodes.math)
+    ):  # or a line could begin with a full stop
+        parent, at = formula.parent, formula.parent.index(formula)
+        after = parent[at + 1] if at + 1 < len(parent) else None
+        if isinstance(after, nodes.Text) and after.startswith(tuple(".,:;?")):
+            joined = nodes.inline(
+                "", "", formula.deepcopy(), nodes.Text(after[0]), classes=["joined"]
+            )
+            parent[at : at + 2] = [joined, nodes.Text(after[1:])]
 
 
 def _html(text: str) -> nodes.raw:

@@ -3,6 +3,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ..cases import CASES, IGNORED
 from ..path import Path
@@ -51,6 +52,9 @@ def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None)
     top.set(xscale="log", xlim=(low, high), ylabel=r"$\lambda_i\,/\,C$")
     middle.plot(C, [s.width for s in solutions], color=INK)
     middle.set(xscale="log", yscale="log", ylabel="margin width")
+    middle.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    middle.yaxis.set_major_formatter("{x:g}")
+    middle.yaxis.set_minor_formatter("")
     for panel in (top, middle):
         panel.vlines(
             corners, 0, 1, transform=panel.get_xaxis_transform(), color=GREY, lw=0.4, alpha=0.5
@@ -63,7 +67,7 @@ def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None)
         colors=[shades[case] for case in counts][::-1],
     )  # fmt: skip
     bottom.set(xscale="log", xlabel="C", ylabel="points")
-    bottom.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    bottom.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     bottom.legend(
         loc="upper center",
         bbox_to_anchor=(0.5, -0.32),

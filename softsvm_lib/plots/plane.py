@@ -62,13 +62,15 @@ def plot_solution(
     ax: Axes | None = None,
     *,
     numbered: bool = False,
+    cases: bool = True,
     legend: bool = True,
     title: str | None = None,
 ) -> Axes:
     """Draw a two-feature solution, linear or kernel: boundary, margins, slacks and cases.
 
     A slack is drawn as the path from a point to its own margin. Under a kernel there is no such
-    straight path, and the glyph on the point shows the size of its slack.
+    straight path, and the glyph on the point shows the size of its slack. With
+    ``cases=False`` every point is drawn alike.
     """
     problem = solution.problem
     ax, points = _frame(problem, ax, range(len(problem.y)) if numbered else ())
@@ -78,13 +80,15 @@ def plot_solution(
         y, w = problem.y[rows], solution.w
         ends = points[rows] + np.outer(y * solution.slack[rows], w / (w @ w))
         colours = [CLASSES[sign][0] for sign in y]
+        weight = 1.1 if len(rows) < 25 else 0.4
         paths = np.stack([points[rows], ends], axis=1)
-        ax.add_collection(LineCollection(list(paths), colors=colours, lw=1.1, alpha=0.7, zorder=2))
-    mark(ax, points, problem.y, solution.cases)
-    ax.plot(*points[solution.cases == IGNORED].T, "+", color=GREY)
+        ax.add_collection(LineCollection(list(paths), colors=colours, lw=weight, alpha=0.7))
+    used, shown = solution.cases != IGNORED, solution.cases if cases else None
+    mark(ax, points[used], problem.y[used], None if shown is None else shown[used])
+    ax.plot(*points[~used].T, "+", color=GREY)
     ax.set_title(f"C = {solution.C:g}" if title is None else title, fontsize=10, parse_math=False)
     if legend:
-        key(ax, solution.classes, solution.cases)
+        key(ax, solution.classes, solution.cases if cases else ())
     return ax
 
 
@@ -113,7 +117,7 @@ def _frame(problem: Problem, ax: Axes | None, rows: Sequence[int]) -> tuple[Axes
         ax.set_ylabel(names[1], fontsize=9, parse_math=False)
     for row, point in zip(rows, points):
         ax.annotate(
-            str(row), point, (6, 5), textcoords="offset points", fontsize=8.5, color=INK, zorder=7,
+            str(row), point, (7, 6), textcoords="offset points", fontsize=8.5, color=INK, zorder=7,
             path_effects=[withStroke(linewidth=2.5, foreground="white")],
         )  # fmt: skip
     return ax, points

@@ -11,8 +11,8 @@ from matplotlib.lines import Line2D
 from ..cases import CASES
 from ..inputs import Array
 
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness
-BLUE, GREEN, RED, PURPLE = "#0072B2", "#009E73", "#D55E00", "#8E4A9E"
+# The class colours are Okabe and Ito's, which stay apart under the common kinds of colour blindness
+BLUE, GREEN, RED, PURPLE = "#0072B2", "#009E73", "#CC3311", "#8E4A9E"
 INK, GREY, BAND = "#22262B", "#7A828A", "#F1EDE4"
 CLASSES = {1: (BLUE, "o"), -1: (GREEN, "s")}
 # The fill shows λ: empty at 0, half when free, full at C. The glyph shows how large ξ is.

@@ -12,7 +12,7 @@ def affordable(dual: Dual, start: Certificate) -> bool:
     """Whether the factorisation costs no more than a solve typically does."""
     m = int(np.count_nonzero(dual.free(start.alpha)))
     if dual.gram is not None:
-        return m <= 4096
+        return m <= 3072
     size = min(m, dual.X.shape[1])
     return size <= 4096 and size**3 <= max(600**3, 3000 * dual.X.size)
 

@@ -27,7 +27,7 @@ def factorise(X: Matrix, sigma: float, *, rough: bool = False) -> Step:
     m, d = X.shape
     if rough and min(m, d) > (1500 if isinstance(X, np.ndarray) else 400):
         return _by_features(X, sigma, _conjugate_gradients(X, sigma))
-    if m >= d or d <= 64:
+    if m >= d or d <= 32:
         return _by_features(X, sigma, _cholesky(X, sigma))
     if m == 0:
         return lambda g, s, e: (g, s / sigma, None)

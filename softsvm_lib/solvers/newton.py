@@ -6,7 +6,8 @@ With eᵢ = yᵢ − (wᵀxᵢ + b), a step of size σ moves the multipliers to
 
 where w and b are chosen so that α⁺ obeys (2) and (3): w = Σ α⁺ᵢxᵢ and Σ α⁺ᵢ = 0. Those d + 1
 equations are piecewise linear, and are the gradient of a convex function, so Newton's method with
-a line search solves them. Then σ grows, and the next step goes further.
+a line search solves them. Only the rows that are not clipped, those on the *slant*, enter its
+matrix. Then σ grows, and the next step goes further.
 """
 
 from collections.abc import Iterator
@@ -30,6 +31,14 @@ class Rows(NamedTuple):
     hi: Array
     w_held: Array | float
     sum_held: float
+
+
+class Direction(NamedTuple):
+    alpha: Array
+    dw: Array
+    db: float
+    slope: float  # of the convex function whose gradient is (2) and (3)
+    exact: bool  # whether a full step solves them, if no row joins or leaves the slant
 
 
 def newton(dual: Dual, start: Certificate | None = None) -> Iterator[Iterate]:
@@ -72,7 +81,7 @@ def _proximal_step(
         else:
             some, held, drift = np.flatnonzero(near), alpha * ~near, 1.0
             rows = Rows(take(X, some), lo[some], hi[some], held @ X, held.sum())
-        w_new, b_new, steps = solve_2_and_3(
+        w_new, b_new, steps = _solve_2_and_3(
             rows, take(alpha, some), take(e, some), sigma, w, b, drift
         )
         scores = X @ w_new
@@ -87,37 +96,44 @@ def _proximal_step(
         near[np.abs(e).argpartition(more)[:more]] = True
 
 
-def solve_2_and_3(
-    rows: Rows, start: Array, e: Array, sigma: float, w: Array, b: float, drift: float
+def newton_direction(rows: Rows, z: Array, sigma: float, w: Array) -> Direction:
+    """Where Newton's method on (2) and (3) would move w and b."""
+    new = z.clip(rows.lo, rows.hi)  # α⁺
+    lack_2 = new @ rows.X + rows.w_held - w
+    lack_3 = new.sum() + rows.sum_held
+    slant = (new == z).nonzero()[0]
+    # With no row on the slant, nothing sets the size of a step in b. Move b alone.
+    alone = len(slant) == 0 and abs(lack_3) > 1e-12 * np.abs(new).sum()
+    step = factorise(take(rows.X, slant), sigma, rough=True)
+    dw, db, _ = step(0 * w if alone else lack_2, lack_3, None)
+    return Direction(new, dw, db, -(lack_2 @ dw + lack_3 * db), exact=not alone)
+
+
+def _solve_2_and_3(
+    rows: Rows, alpha: Array, e: Array, sigma: float, w: Array, b: float, drift: float
 ) -> tuple[Array, float, int]:
-    """Newton's method for w and b. It gives up at a step that moves f by more than `drift`."""
-    X, lo, hi, w_held, sum_held = rows
-    free = np.flatnonzero((lo < start) & (start < hi))
-    if len(free):  # a head start: guess that the same multipliers stay free
+    """w and b, and the steps that they took. Gives up at a step that moves f by over `drift`."""
+    X, lo, hi, _, _ = rows
+    if (free := np.flatnonzero((lo < alpha) & (alpha < hi))).size:
+        # A head start: guess that the same multipliers stay free.
         dw, db, _ = factorise(take(X, free), sigma, rough=True)(np.zeros_like(w), 0.0, e[free])
         w, b, e = w + dw, b + db, e - X @ dw - db
-    z = start + sigma * e
-    alpha = z.clip(lo, hi)
+    z = alpha + sigma * e
     for steps in range(1, MOST_STEPS):
-        g, s, free = alpha @ X + w_held - w, alpha.sum() + sum_held, alpha == z
-        only_b = not free.any() and abs(s) > 1e-12 * np.abs(alpha).sum()
-        step = factorise(take(X, free.nonzero()[0]), sigma, rough=True)
-        dw, db, _ = step(0 * g if only_b else g, s, None)
-        df, slope = X @ dw + db, -(g @ dw + s * db)
+        new, dw, db, slope, exact = newton_direction(rows, z, sigma, w)
         if not slope < 0:
             return w, b, steps
-        t, z_t, alpha_t = _line_search(rows, z, alpha, sigma, df, slope, float(dw @ dw))
+        df, slant = X @ dw + db, new == z
+        t, z, newer = _line_search(rows, z, new, sigma, df, slope, float(dw @ dw))
         w, b = w + t * dw, b + t * db
-        # Newton's model is wrong only at rows that met or left a bound. Stop when that is minor.
-        error, progress = alpha_t - np.where(free, z_t, alpha), alpha_t - start
-        if t == 1 and not only_b and error @ error <= 0.03 * (progress @ progress):
+        # Newton's model is wrong only at rows that joined or left the slant. Stop if that is minor.
+        error, progress = newer - np.where(slant, z, new), newer - alpha
+        if t == 1 and exact and error @ error <= 0.03 * (progress @ progress):
             return w, b, steps
-        moved = t * max(np.abs(df).max(initial=0), abs(db) * only_b)
-        if moved < 16 * EPS:
+        if (moved := t * np.abs(df).max(initial=abs(db))) < 16 * EPS:
             return w, b, steps
         if moved > drift:
             break
-        z, alpha = z_t, alpha_t
     return w, b, MOST_STEPS
 
 

@@ -39,7 +39,7 @@ def smo(dual: Dual, start: Certificate | None = None) -> Iterator[Iterate]:
 
 @njit(cache=True, nogil=True)
 def pair_step(slope: float, curvature: float, room_p: float, room_q: float) -> float:
-    """How far to raise α_p and lower α_q: to the top of the parabola, or to the nearest wall."""
+    """How far to move the pair: to the top of the parabola, or the nearer wall."""
     room = min(room_p, room_q)
     return min(slope / curvature, room) if curvature > 0 else room
 

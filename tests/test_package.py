@@ -1,0 +1,50 @@
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+# A module may import only from those before it.
+ORDER = (
+    "inputs threads cases datasets sparse_products kernels gram problem certificate solvers exact search solution solving "
+    "homotopy path estimator plots"
+)
+
+
+def test_imports_run_one_way():
+    for path in Path("softsvm_lib").rglob("*.py"):
+        own, depth = Path(path.parts[1]).stem, len(path.parts) - 1
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level == depth and own != "__init__":
+                assert ORDER.split().index(node.module.split(".")[0]) < ORDER.split().index(own), (
+                    path
+                )
+
+
+@pytest.mark.parametrize("page", ["README.md", "book/library.md"])
+def test_the_documented_example_runs(page, capsys):
+    exec(re.search(r"```python\n(.*?)```", Path(page).read_text("utf-8"), re.S)[1], {})
+    assert "λ = (1/4, 0, 1/4)" in capsys.readouterr().out
+
+
+def test_a_chapter_runs_alone_on_the_installed_wheel(tmp_path):
+    source, installed, empty = tmp_path / "source", tmp_path / "installed", tmp_path / "empty"
+    shutil.copytree("softsvm_lib", source / "softsvm_lib")
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(name, source)
+    install = ["install", "-q", "--no-deps", "--no-build-isolation", "--no-index", "--target"]
+    subprocess.run([sys.executable, "-m", "pip", *install, installed, source], check=True)
+    assert (installed / "softsvm_lib/py.typed").exists()
+
+    empty.mkdir()
+    shutil.copy("book/04-support-vectors.ipynb", empty)
+    where = dict(cwd=empty, env=os.environ | {"PYTHONPATH": str(installed)}, text=True)
+    found = "import softsvm_lib; print(softsvm_lib.__file__)"
+    assert str(installed) in subprocess.check_output([sys.executable, "-c", found], **where)
+    subprocess.run(
+        [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env"], check=True, **where
+    )

@@ -1,0 +1,1 @@
+"""`python3 make.py bench`: the library beside its peers, in one run."""

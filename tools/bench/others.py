@@ -1,0 +1,75 @@
+"""The measurements that are not a race between fits: prediction, the path, growth and waiting."""
+
+import subprocess
+import sys
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+from nbclient import NotebookClient
+from sklearn.svm import SVC
+
+from softsvm_lib import RBF, SoftMarginSVC, solve, solve_path
+
+from .cases import Case, data
+from .timing import best_of
+
+
+def others() -> Iterator[tuple[str, str]]:
+    """Each measurement's name, and its result in words."""
+    X, y = data(Case("made medium"))
+    for kernel in ("linear", "rbf"):
+        models = (kind(kernel=kernel).fit(X[:3000], y[:3000]) for kind in (SoftMarginSVC, SVC))
+        ours, svc = (best_of(partial(m.decision_function, np.tile(X, (5, 1)))) for m in models)
+        yield f"`decision_function`, {kernel}, 50,000 rows", _against(ours, svc, "SVC")
+
+    X, y = data(Case("breast_cancer"))
+    fits = [SVC(kernel="linear", C=C) for C in np.logspace(-3, 2, 100)]
+    ours, svc = best_of(lambda: solve_path(X, y, 100)), best_of(lambda: [f.fit(X, y) for f in fits])
+    yield "`solve_path`, breast_cancer, to C = 100", _against(ours, svc, "100 SVC fits")
+
+    tall, million = data(Case("made tall")), data(Case("made million"))
+    small, large = best_of(lambda: solve(*tall)), best_of(lambda: solve(*million), 5)
+    extra = _peak(lambda: solve(*million)) / million[0].nbytes
+    growth = f"{large / small:.1f}× the time of 100,000 × 50"
+    yield "linear, 1,000,000 × 50", f"{large:.2f} s, {growth}; extra memory {extra:.2f}× the data"
+    X, y = data(Case("made 50,000"))
+    extra = _peak(lambda: solve(X, y, kernel=RBF(1 / 50)))
+    yield "RBF, 50,000 × 50", f"extra memory {extra / 1e9:.2f} GB"
+
+
+def waits() -> Iterator[tuple[str, str]]:
+    """What a reader waits for, each from a cold start."""
+    derivation = "from softsvm_lib.symbolic import *; from softsvm_lib.symbolic.notation import *"
+    for name, setup, work in [
+        ("`import softsvm_lib`", "", "import softsvm_lib"),
+        ("deriving (6), once SymPy is imported", derivation, "eliminate(dual(soft_margin))"),
+        ("deriving the six cases", derivation, "Cases(soft_margin, {sp.Symbol('m'): y[i] * f})"),
+    ]:
+        code = (
+            f"{setup}\nimport time; t = time.perf_counter(); {work}; print(time.perf_counter() - t)"
+        )
+        yield name, f"{float(subprocess.check_output([sys.executable, '-c', code])):.2f} s"
+    chapters = [nbformat.read(path, 4) for path in sorted(Path("book").glob("0*.ipynb"))]
+    times = [best_of(NotebookClient(chapter).execute, 1e-9) for chapter in chapters]
+    yield "running chapters 1 to 9", ", ".join(f"{t:.0f}" for t in times) + " s"
+    build = partial(
+        subprocess.run, [sys.executable, "make.py", "book"], capture_output=True, check=True
+    )
+    yield "building the book", f"{best_of(build, 1e-9):.0f} s"
+
+
+def _against(ours: float, theirs: float, peer: str) -> str:
+    return f"{ours:.2g} s; {peer} {theirs:.2g} s: {theirs / ours:,.1f}×"
+
+
+def _peak(work: Callable[[], Any]) -> int:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
