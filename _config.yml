@@ -29,6 +29,7 @@ sphinx:
       - sphinx_copybutton
       - myst_nb
       - jupyter_book
+      - sphinx_comments  # unused, but Jupyter Book always configures it
       - sphinx_external_toc
       - sphinx_book_theme
       - sphinx.ext.autodoc
@@ -37,6 +38,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     default_role: literal
+    html_search_scorer: book/_ext/search_scorer.js
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_title: The Soft-Margin SVM, Derived

@@ -9,9 +9,7 @@ from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
 from .inputs import Array, dense
-from .problem import Problem
-
-LONG_SIDE, SHORT_SIDE = 1000, 50
+from .problem import LONG_SIDE, SHORT_SIDE, Problem
 
 
 @dataclass(frozen=True)
@@ -51,10 +49,10 @@ def as_fraction(value: float) -> Fraction:
 def exact(problem: Problem, lam: Array) -> ExactSolution:
     if problem.kernel is not None:
         raise ValueError("exact() is for the linear kernel only")
-    if max(problem.X.shape) > LONG_SIDE or min(problem.X.shape) > SHORT_SIDE:
+    if not problem.textbook_sized:
         raise ValueError(
             f"exact() is limited to {LONG_SIDE} rows by {SHORT_SIDE} features, or the reverse, "
-            f"but X has shape {problem.X.shape}"
+            f"but X has shape {len(lam), problem.X.shape[1]}"
         )
     rows, fractions = problem.rows, np.vectorize(as_fraction, otypes=[object])
     X, y = fractions(dense(problem.X[rows])), fractions(problem.y[rows])

@@ -11,7 +11,6 @@ from scipy import sparse
 
 from .inputs import Array, Matrix, as_floats, as_matrix, as_positive, dense, squared_norms
 
-
 Tile: TypeAlias = Callable[[Matrix], Array]
 
 

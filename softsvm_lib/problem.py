@@ -1,11 +1,10 @@
 """The problem as the caller stated it, and dual (6) as the solvers see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from .gram import Gram
 from .inputs import (
@@ -20,6 +19,9 @@ from .inputs import (
     take,
 )
 from .kernels import Kernel, as_kernel
+from .origin import far_from_origin, shifted
+
+LONG_SIDE, SHORT_SIDE = 1000, 50
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Problem:
         """The origin that linear problems are solved in. Only b depends on it."""
         if self.kernel is not None:
             return np.zeros(self.X.shape[1])
-        return _far_from_origin(self.X, self.rows)
+        return far_from_origin(self.X, self.rows)
 
     @cached_property
     def caps(self) -> Array:
@@ -103,6 +105,17 @@ class Problem:
         if self.kernel is not None:
             return Dual(None, y, lo, hi, Gram(self.kernel, X, self.rows))
         return Dual(shifted(take(X, self.rows), self.shift), y, lo, hi)
+
+    @property
+    def textbook_sized(self) -> bool:
+        """Whether it is small enough to solve in fractions."""
+        shape = len(self.y), self.X.shape[1]
+        return max(shape) <= LONG_SIDE and min(shape) <= SHORT_SIDE
+
+    def kept(self) -> "Problem":
+        """What a solution holds on to: no caches, and its own X only where it can use one."""
+        needed = self.X.shape[1] == 2 or (self.kernel is None and self.textbook_sized)
+        return replace(self, X=(self.X if needed else self.X[:0]).copy())
 
     def new_points(self, points: Any) -> Matrix:
         """Points to predict, checked against the training data."""
@@ -128,35 +141,8 @@ def check(data: Any, labels: Any, C: Any, sample_weight: Any = None, kernel: Any
         raise ValueError("C × sample_weight must lie in [1e-100, 1e100]; the hard margin is C=inf")
     if isinstance(kernel, str) and kernel == "precomputed":
         X = dense(X)
-    if X.size <= 100_000:
-        X = X.copy()  # exact() and the plots read it later, when the caller may have changed theirs
     return Problem(X, y, C, weight, classes, _columns(data), as_kernel(kernel, X, weight))
-
-
-def shifted(X: Matrix, origin: Array) -> Matrix:
-    if not origin.any():
-        return X
-    if isinstance(X, np.ndarray):
-        return X - origin
-    # A column that is far from zero is full already, so X is no less sparse for this.
-    return X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(origin[None])
 
 
 def _columns(data: Any) -> list[Any] | None:
     return list(data.columns) if hasattr(data, "columns") else None
-
-
-def _far_from_origin(X: Matrix, rows: Array) -> Array:
-    """A typical value for each column whose offset would swamp its spread; zero for the rest."""
-    sample = X[rows[:: len(rows) // 12 + 1]]
-    shift, columns = np.zeros(X.shape[1]), np.arange(X.shape[1])
-    if not isinstance(X, np.ndarray):
-        columns = np.unique(sample.indices)
-        sample = sample[:, columns].toarray()
-    sample.sort(axis=0)
-    stray = len(sample) // 6  # a few values elsewhere, such as 0 for "unknown", change nothing
-    low, high = sample[stray], sample[-1 - stray]
-    far = np.abs(low) > 100 * (high - low)
-    # A column that is mostly one small value, such as a flag, is not worth a copy of X.
-    shift[columns] = low * (far & ((high > low) | (np.abs(low) > 100)))
-    return shift

@@ -47,7 +47,9 @@ def search(
         if (proof := certify(dual, guess)).gap <= tol / (1000 if exact else 1):
             return proof
 
-    best, finish_at, spare = None, 3e-5, 12
+    # On a small problem a failed finish costs little, so it is tried sooner.
+    small = dual.gram is None and dual.X.size <= 20_000
+    best, finish_at, spare = None, 1e-3 if small else 3e-5, 12
     for number, proof in enumerate(_rounds(dual, guess), 1):
         if report:
             report(number, proof.gap)

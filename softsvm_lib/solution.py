@@ -1,8 +1,6 @@
 """A certified answer, in the caller's rows and coordinates."""
 
 from collections import Counter
-from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -10,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .cases import CASES, IGNORED, ROUNDING, classify
-from .certificate import EPS, Certificate, penalty
+from .certificate import Certificate, penalty
 from .gram import weighted_sums
 from .inputs import Array, Matrix
 from .kernels import Precomputed
-from .problem import Problem, shifted
+from .origin import shifted, unshifted
+from .problem import Problem
 
 if TYPE_CHECKING:
     from .exact import ExactSolution
@@ -36,7 +35,7 @@ class Solution:
 
     def __init__(self, problem: Problem, proof: Certificate) -> None:
         dual, rows = problem.dual, problem.rows
-        self.problem = replace(problem)  # without the solver's caches, which can be large
+        self.problem = problem.kept()
         self.C, self.classes = problem.C, problem.classes
         self.lam = np.zeros(len(problem.y))
         self.lam[rows] = np.abs(proof.alpha)
@@ -50,8 +49,10 @@ class Solution:
             self._norm = float(proof.w @ proof.w) ** 0.5
             if self._shift.any():
                 # The certificate must hold for the b that is returned, rounding and all.
-                no_slack = bool((dual.y * (proof.scores + proof.b)).min() > 1 - ROUNDING)
-                self._w, self.b, self._b = _unshifted(proof.w, proof.b, self._shift, no_slack)
+                no_slack = (dual.y * (proof.scores + proof.b)).min() > 1 - ROUNDING
+                self._w, self.b, self._b = unshifted(
+                    proof.w, proof.b, self._shift, dual.reach, no_slack
+                )
                 scores = dual.X @ self._w
                 cost = penalty(dual, dual.y * (scores + self._b))
                 proof = proof._replace(scores=scores, primal=float(self._w @ self._w) / 2 + cost)
@@ -152,23 +153,3 @@ class Solution:
 def _number(value: float, zero: float = 1e-12) -> str:
     # Rounding twice keeps a value on a tie, such as 0.1234565, from going either way.
     return f"{float(f'{value:.10g}') if abs(value) > zero else 0:.6g}"
-
-
-def _unshifted(w: Array, b: float, shift: Array, no_slack: bool) -> tuple[Array, float, float]:
-    """w and b for the caller's origin, and the b in the shifted one that equals it exactly.
-
-    Far from the origin b is large, and rounding it would move the boundary. Of the thousands of
-    floats next to one entry of w, which are all as good, one leaves almost nothing to round.
-    """
-    # What is left must not push a point inside a hard margin, so the margin gets room for it.
-    stretch = 1 + no_slack * min(4 * EPS * float(np.abs(shift) @ np.abs(w)), 1e-9)
-    w, b, j = w * stretch, b * stretch, np.abs(shift * w).argmax()
-    offset = sum(Fraction(shift[k]) * Fraction(w[k]) for k in np.flatnonzero(shift))
-    wanted, grain = Fraction(b) - offset, np.spacing(abs(float(b - offset)))
-    nudges = np.spacing(w[j]) * np.arange(4096 if grain > 1e-12 else 1)
-    errors = (float(wanted - Fraction(float(wanted))) - shift[j] * nudges) / grain
-    before = Fraction(w[j])
-    w[j] += nudges[np.abs(errors - errors.round()).argmin()]
-    offset += Fraction(shift[j]) * (Fraction(w[j]) - before)
-    rounded = float(Fraction(b) - offset)
-    return w, rounded, float(Fraction(rounded) + offset)

@@ -65,9 +65,16 @@ def certified(
     problem: Problem, tol: float, report: Report | None = None, guess: Iterate | None = None
 ) -> Solution:
     with borrowed_threads() if isinstance(problem.kernel, RBF | Polynomial) else nullcontext():
-        answer = Solution(problem, search(problem.dual, tol, report, guess))
+        proof = search(problem.dual, tol, report, guess)
+        answer = Solution(problem, proof)
     if answer.gap <= tol:
         return answer
+    if proof.gap <= tol:
+        raise NotCertified(
+            f"the data are so far from the origin that rounding b to float64 leaves a gap of "
+            f"{answer.gap:.1e}, above tol={tol:g}; subtract each column's mean",
+            answer,
+        )
     if answer.primal == np.inf:
         raise NotCertified(INSEPARABLE, answer)
     raise NotCertified(

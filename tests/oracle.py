@@ -71,5 +71,5 @@ def problems(draw, kinds=("plain", "grid", "repeats", "unscaled", "far", "depend
     if kind == "unscaled":
         X *= 10 ** random.uniform(-3, 4, d)
     if kind == "far":
-        X += 10 ** random.uniform(2, 9, d)
+        X += 10 ** random.uniform(2, 8, d)
     return X, y

@@ -28,9 +28,10 @@ def numbers(page, selector):
     "data", [fifteen_points(), clouds(), (clouds()[0] * [1, 50] + 1e6, clouds()[1])]
 )
 def test_moving_the_slider_shows_what_solve_finds(browser, data):
-    page = opened(browser, explore(*data, C=1))
+    # Below 2/3, the fifteen points have stretches where λ is not unique.
+    page = opened(browser, explore(*data, C=0.9, C_range=(0.7, 30) if len(data[1]) == 15 else None))
     seen = set()
-    for keys in ([], ["Home"], ["PageUp"] * 4, ["PageUp", "ArrowRight"], ["End"]):
+    for keys in ([], ["Home"], ["PageUp"] * 4, ["ArrowRight"] * 3, ["End"]):
         for key in keys:
             page.locator("input").press(key)
         C, width, support, n = numbers(page, ".numbers")

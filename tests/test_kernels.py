@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel, sigmoid_kernel
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_info
 
 from softsvm_lib import RBF, Polynomial, gram, solve
 
@@ -65,9 +66,9 @@ def test_hard_margin_under_a_kernel():
 
 
 def test_a_cache_too_small_for_the_support_changes_nothing(monkeypatch):
-    X, y = blobs(1500, 40)
-    monkeypatch.setattr(gram, "CACHE_BYTES", 8 * 1500 * 300)
-    assert_kernel_certified(solve(X, y, kernel=RBF(0.02)), gaussian(X, 0.02), y, 1)
+    X, y = blobs(1500, 120)
+    monkeypatch.setattr(gram, "CACHE_BYTES", 8 * 1500 * 420)
+    assert_kernel_certified(solve(X, y, kernel=RBF(0.01)), gaussian(X, 0.01), y, 1)
 
 
 def test_memory_is_bounded():
@@ -94,3 +95,17 @@ def test_memory_is_bounded():
 def test_a_bad_kernel_names_its_fault(kernel, cause):
     with pytest.raises(ValueError, match=cause):
         solve(*blobs(30, 2), kernel=kernel)
+
+
+@pytest.mark.parametrize("kernel", [RBF(0.3), Polynomial(2, 0.3, 1)])
+def test_sparse_rows_with_common_and_rare_features_match_dense(kernel):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(300, 80)) * (random.random((300, 80)) < 0.6 / np.arange(1, 81))
+    assert kernel(sparse.csr_array(X), sparse.csr_array(X)) == pytest.approx(kernel(X, X))
+
+
+def test_blas_gets_its_threads_back_even_after_an_error():
+    before = [pool["num_threads"] for pool in threadpool_info()]
+    with pytest.raises(ValueError, match="not separable"):
+        solve([[0], [0]], [0, 1], np.inf, kernel="rbf")
+    assert [pool["num_threads"] for pool in threadpool_info()][: len(before)] == before

@@ -10,8 +10,8 @@ import pytest
 
 # A module may import only from those before it.
 ORDER = (
-    "inputs threads cases datasets sparse_products kernels gram problem certificate solvers exact search solution solving "
-    "homotopy path estimator plots"
+    "inputs threads cases datasets sparse_products kernels origin gram problem certificate solvers "
+    "exact search solution solving homotopy path estimator plots"
 )
 
 

@@ -87,8 +87,8 @@ def test_page(browser, site, name, width, theme):
 
         links = set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"))
         for address, anchor in (urldefrag(link) for link in links if link.startswith(site)):
-            target = (HTML / address.removeprefix(site)).read_text("utf-8")
-            assert not anchor or f'id="{unquote(anchor)}"' in target, (address, anchor)
+            target = (HTML / address.removeprefix(site)).read_bytes()
+            assert not anchor or f'id="{unquote(anchor)}"'.encode() in target, (address, anchor)
         if Path(f"book/{name}.ipynb").exists():
             assert f"{site}_sources/book/{name}.ipynb" in links
         assert page.locator(".dropdown-launch-buttons").count() == 0

@@ -62,6 +62,7 @@ def test_w_and_cases_are_facts_about_the_problem(problem, C):
     exact = s.exact()
     assert s.w == pytest.approx(np.array(exact.w, float), rel=1e-6, abs=1e-6 * min(C, 1e-3))
     assert s.b_interval == pytest.approx(np.array(exact.b_interval, float), abs=1e-8)
+    assert not ((s.lam > 0) & (s.lam < 1e-14 * C) | (s.lam < C) & (s.lam > C - 1e-14 * C)).any()
     assert (s.lam[s.margins > 1 + 1e-9] == 0).all() and (s.lam[s.margins < 1 - 1e-9] == C).all()
 
 
@@ -151,3 +152,19 @@ def test_a_small_linear_solve_loads_no_heavy_package():
         "print({'sympy', 'matplotlib', 'sklearn', 'numba', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("C", [1e6, 1e8])
+def test_a_huge_C_on_sparse_indicator_data(C):
+    """Nearly a linear program, with many flat directions for a Newton step to run away along."""
+    random = np.random.default_rng(1)
+    X = sparse.csr_array(random.random((6000, 150)) < 0.5 / np.arange(1, 151) ** 0.7, dtype=float)
+    y = X @ random.normal(size=150) + random.normal(size=6000) > 3
+    assert_certified(solve(X, y, C), X, y, C)
+
+
+def test_a_solution_does_not_carry_a_large_X():
+    X, y = blobs(2000, 80)
+    s = pickle.loads(stored := pickle.dumps(solve(X, y)))
+    assert len(stored) < X.nbytes / 10
+    assert s.decision_function(X) * y == pytest.approx(s.margins)

@@ -6,15 +6,15 @@ from pathlib import Path
 from urllib.parse import urldefrag
 
 import yaml
-from playwright.sync_api import Page
+from playwright.sync_api import Page, PdfMargins
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
 from .browser import chromium, visit
 
 HTML, PDF = Path("_build/html").resolve(), Path("_build/soft-margin-svm.pdf")
-MARGIN = {"top": "18mm", "bottom": "20mm", "left": "18mm", "right": "18mm"}
-STYLE = "<style>body{font:12pt sans-serif} a{display:flex;justify-content:space-between;"
+MARGIN: PdfMargins = {"top": "18mm", "bottom": "20mm", "left": "18mm", "right": "18mm"}
+STYLE = "<style>body{font:16pt sans-serif} a{display:flex;justify-content:space-between;"
 STYLE += "color:inherit;text-decoration:none;margin:.35em 0} h3{margin:1em 0 .4em}</style>"
 
 
@@ -26,7 +26,8 @@ def pages() -> list[tuple[str, str]]:
 
 
 def printed(page: Page) -> PdfReader:
-    return PdfReader(io.BytesIO(page.pdf(format="A4", margin=MARGIN, print_background=True)))  # type: ignore[arg-type]
+    sheets = page.pdf(format="A4", margin=MARGIN, scale=0.75, print_background=True)
+    return PdfReader(io.BytesIO(sheets))
 
 
 def main() -> None:

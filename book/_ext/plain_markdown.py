@@ -1,4 +1,4 @@
-"""The notebooks hold only Markdown that JupyterLab can show. This gives it the web's extras."""
+"""Notebooks hold only Markdown that JupyterLab can show. This adds the extras."""
 
 import re
 from typing import Any
@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 
 
 def link_equations(app: Sphinx, name: str, source: list[str]) -> None:
-    """An HTML anchor becomes a label, and a link to it a reference that Sphinx checks."""
+    """An HTML anchor becomes a label, and a link to it a checked reference."""
     text = re.sub(r'<a id=\\"(equation-\d)\\"></a>', r"(\1)=", source[0])
     source[0] = re.sub(r"\]\([\w.-]*#(equation-\d)\)", r"](#\1)", text)
 

@@ -18,7 +18,7 @@ def plot_curves(
     for (name, (x, y)), (colour, dash) in zip(curves.items(), CURVES[: len(curves)], strict=True):
         ax.plot(x, y, color=colour, ls=dash, lw=1.8, label=name)
     ax.set(**settings)
-    ax.title.set_size(10)
+    ax.title.set_fontsize(10)
     if len(curves) > 1:
         ax.legend(frameon=False, fontsize=9)
     return ax

@@ -14,7 +14,7 @@ from .style import BAND, CLASSES, GREY, INK, axes, key, mark
 def plot_staircase(solution: Solution, ax: Axes | None = None, *, legend: bool = True) -> Axes:
     """Each point's multiplier against its margin yf(x). The KKT conditions are the staircase."""
     ax, used = axes(ax, (6.8, 3.6)), solution.cases != IGNORED
-    margins, hard = solution.margins[used], solution.C == np.inf
+    margins, hard = solution.margins[used], np.inf == solution.C
     height = solution.lam[used] / (
         1.15 * solution.lam.max() if hard else solution.problem.caps[used]
     )
@@ -42,7 +42,7 @@ def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None)
     corners = path.breakpoints[(low < path.breakpoints) & (path.breakpoints < high)]
     corners = corners[:: len(corners) // 200 + 1]
     C = np.unique(np.r_[np.geomspace(low, high, 120), corners * (1 - 1e-6), corners * (1 + 1e-6)])
-    C = C[C <= high]
+    C = C[high >= C]
     solutions = [path.at(value) for value in C]
 
     lam = np.array([s.lam for s in solutions])

@@ -25,7 +25,7 @@ def plot_points(
     crossed: Sequence[int] = (),
     legend: bool = True,
 ) -> Axes:
-    """Draw two-feature data. `rows` gives each point a number to show; `crossed` strikes some out."""
+    """Draw two-feature data. `rows` numbers the points, and `crossed` strikes some out."""
     problem = check(X, y, 1.0)
     ax, points = _frame(problem, ax, rows)
     mark(ax, points, problem.y)

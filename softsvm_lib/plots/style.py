@@ -1,4 +1,4 @@
-"""One visual language. Class is colour and shape; case is fill and glyph. No colour stands alone."""
+"""One visual language. Class is colour and shape; case is fill and glyph."""
 
 from collections.abc import Sequence
 from typing import Any

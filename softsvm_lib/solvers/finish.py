@@ -45,13 +45,17 @@ def finish(dual: Dual, start: Certificate) -> Iterate | None:
         scores = dual.X @ w if w is not None else scores + dual.scores(alpha - before, None)
 
         # A multiplier that has reached a bound is put exactly on it; a point on the wrong side
-        # of its margin is set free, and then stays free however small its multiplier.
+        # of its margin is set free, and its multiplier may then be very small and still count.
         b = b if len(rows) else sum(best_b(dual, scores)) / 2
         e, top, bottom = y - b - scores, scores.max(), scores.min()
         slip = 64 * EPS * (1 + abs(b) + max(top, -bottom))
         slip += 1e-10 * min(top - bottom + 1e-3 * np.abs(alpha).max() * dual.scale, 1)
         mass = np.abs(alpha).sum()
-        tiny = (1e-11 * np.abs(alpha[rows]).max(initial=0) + 8 * EPS * mass) * ~freed
+        tiny = np.where(
+            freed,
+            np.minimum(8 * EPS * mass, 1e-7 / dual.scale + 1e-11 * np.abs(alpha)),
+            8 * EPS * mass + 1e-9 * np.abs(alpha[rows]).max(initial=0),
+        )
         low, high = free & (alpha <= lo + tiny), free & (alpha >= hi - tiny)
         wrong = ~free & np.where(alpha == lo, e > slip, e < -slip)
         count = int(np.count_nonzero(low | high | wrong))

@@ -17,15 +17,20 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.linalg import lapack
 
-from ..inputs import Array, Matrix, dense, inner
+from ..inputs import Array, Matrix, dense, inner, squared_norms
 
 Step: TypeAlias = Callable[[Array, float, Any], tuple[Array, float, Any]]  # e and Δα may be None
+
+
+def too_large(X: Matrix) -> bool:
+    """Whether conjugate gradients beat a factorisation."""
+    return bool(min(X.shape) > (3000 if isinstance(X, np.ndarray) else 400))
 
 
 def factorise(X: Matrix, sigma: float, *, rough: bool = False) -> Step:
     """A function from (g, s, e) to (Δw, Δb, Δα). With e = None it takes e = 0 and skips Δα."""
     m, d = X.shape
-    if rough and min(m, d) > (1500 if isinstance(X, np.ndarray) else 400):
+    if rough and too_large(X):
         return _by_features(X, sigma, _conjugate_gradients(X, sigma))
     if m >= d or d <= 32:
         return _by_features(X, sigma, _cholesky(X, sigma))
@@ -110,16 +115,17 @@ def _cholesky(X: Matrix, sigma: float) -> Callable[[Array], Array]:
 
 
 def _conjugate_gradients(X: Matrix, sigma: float) -> Callable[[Array], Array]:
-    """Roughly inverts the same H, by products with X alone."""
+    """Roughly inverts the same H, by products with X alone. Centring the rows removes b."""
     from scipy.sparse.linalg import LinearOperator, cg
 
     (m, d), Xt = X.shape, X.T
-    diagonal = np.append((X * X).sum(axis=0) + 1 / sigma, m)
+    mean = Xt @ np.ones(m) / m
+    diagonal = np.maximum(squared_norms(Xt) - m * mean**2, 0) + 1 / sigma
+    H = LinearOperator((d, d), lambda v: Xt @ (X @ v - mean @ v) + v / sigma, dtype=float)
+    M = LinearOperator((d, d), lambda v: v / diagonal, dtype=float)
 
-    def times(v: Array) -> Array:
-        f = X @ v[:-1] + v[-1]
-        return np.append(Xt @ f + v[:-1] / sigma, f.sum())
+    def solve(right: Array) -> Array:
+        dw = cg(H, right[:-1] - right[-1] * mean, rtol=1e-2, maxiter=500, M=M)[0]
+        return np.append(dw, right[-1] / m - mean @ dw)
 
-    H = LinearOperator((d + 1, d + 1), times, dtype=float)
-    M = LinearOperator(H.shape, lambda v: v / diagonal, dtype=float)
-    return lambda right: cg(H, right, rtol=1e-2, maxiter=500, M=M)[0]
+    return solve

@@ -18,7 +18,7 @@ import numpy as np
 from ..certificate import EPS, Certificate, Iterate
 from ..inputs import Array, Matrix, take
 from ..problem import Dual
-from .linalg import factorise
+from .linalg import factorise, too_large
 
 MOST_STEPS = 200  # Newton steps in one proximal step; five or so are usual
 
@@ -101,12 +101,13 @@ def newton_direction(rows: Rows, z: Array, sigma: float, w: Array) -> Direction:
     new = z.clip(rows.lo, rows.hi)  # α⁺
     lack_2 = new @ rows.X + rows.w_held - w
     lack_3 = new.sum() + rows.sum_held
-    slant = (new == z).nonzero()[0]
+    slant = take(rows.X, (new == z).nonzero()[0])
     # With no row on the slant, nothing sets the size of a step in b. Move b alone.
-    alone = len(slant) == 0 and abs(lack_3) > 1e-12 * np.abs(new).sum()
-    step = factorise(take(rows.X, slant), sigma, rough=True)
+    alone = slant.shape[0] == 0 and abs(lack_3) > 1e-12 * np.abs(new).sum()
+    step = factorise(slant, sigma, rough=True)
     dw, db, _ = step(0 * w if alone else lack_2, lack_3, None)
-    return Direction(new, dw, db, -(lack_2 @ dw + lack_3 * db), exact=not alone)
+    slope = -(lack_2 @ dw + lack_3 * db)
+    return Direction(new, dw, db, slope, exact=not (alone or too_large(slant)))
 
 
 def _solve_2_and_3(
@@ -126,9 +127,11 @@ def _solve_2_and_3(
         df, slant = X @ dw + db, new == z
         t, z, newer = _line_search(rows, z, new, sigma, df, slope, float(dw @ dw))
         w, b = w + t * dw, b + t * db
-        # Newton's model is wrong only at rows that joined or left the slant. Stop if that is minor.
+        # Newton's model is wrong only at rows that joined or left the slant, and by part of a
+        # rough step. Stop if that is minor.
         error, progress = newer - np.where(slant, z, new), newer - alpha
-        if t == 1 and exact and error @ error <= 0.03 * (progress @ progress):
+        doubt = error @ error + (0 if exact else -0.03 * sigma * slope)
+        if t == 1 and doubt <= 0.03 * (progress @ progress) and (exact or slant.any()):
             return w, b, steps
         if (moved := t * np.abs(df).max(initial=abs(db))) < 16 * EPS:
             return w, b, steps
@@ -145,9 +148,15 @@ def _line_search(
     for tries in range(60, -1, -1):
         z_t = z - (t * sigma) * df
         alpha_t = np.minimum(np.maximum(z_t, rows.lo), rows.hi)
-        slope_t = slope + t * curvature - (alpha_t - alpha) @ df
-        if abs(slope_t) <= -0.4 * slope or tries == 0 or t > 1e15:
+        change = alpha_t - alpha
+        slope_t = slope + t * curvature - change @ df
+        if 0.4 * slope <= slope_t <= -1e-9 * slope or tries == 0 or t > 1e15:
             break
+        if 0 < slope_t <= -0.4 * slope:
+            # Past the bottom, a gentle slope may be the far end of a long climb. Check the height.
+            rise = t * t * curvature / 2 + change @ (z_t - alpha - change / 2) / sigma
+            if rise <= -0.9 * t * slope:
+                break
         left, right = (t, right) if slope_t < 0 else (left, t)
         t -= slope_t / (curvature + sigma * (df * (alpha_t == z_t)) @ df + 1e-30 * abs(slope_t))
         if not left < t < min(right, 1e3 * max(left, 1)):

@@ -1,4 +1,4 @@
-"""Any small program, solved by SciPy's general optimiser: a check that shares nothing with `solve`."""
+"""Any small program, solved by SciPy's general optimiser, as a check on a derivation."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -39,7 +39,8 @@ def optimum(program: Program, values: Mapping[Any, Any]) -> tuple[float, dict[An
     for rule in program.constraints:
         room, slopes = with_slopes(-excess(rule))
         kind = "eq" if isinstance(rule, sp.Eq) else "ineq"
-        constraints.append({"type": kind, "fun": room, "jac": lambda _, A=slopes(start): A})
+        constant = slopes(start)  # the constraint is affine
+        constraints.append({"type": kind, "fun": room, "jac": lambda _, A=constant: A})
     sign = 1 if program.sense == "min" else -1
     cost, gradient = with_slopes(sign * program.objective)
     result = minimize(
