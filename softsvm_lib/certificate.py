@@ -41,7 +41,7 @@ class Certificate(NamedTuple):
 
 def certify(dual: Dual, iterate: Iterate) -> Certificate:
     alpha, w, scores = iterate
-    alpha = balanced(dual, alpha)
+    alpha = balanced(dual, alpha, scores)
     if w is None and alpha is not iterate.alpha:
         scores = scores + dual.scores(alpha - iterate.alpha, None)
     interval = best_b(dual, scores)
@@ -103,15 +103,20 @@ def best_b(dual: Dual, scores: Array) -> tuple[float, float]:
     return float(kinks[order[first]]), float(kinks[order[last]])
 
 
-def balanced(dual: Dual, alpha: Array) -> Array:
-    """The multipliers with (3) restored, by moving only free ones where they have the room."""
+def balanced(dual: Dual, alpha: Array, scores: Array) -> Array:
+    """The multipliers with (3) restored, taking as few as possible off their bounds."""
     excess = float(alpha.sum())
     if abs(excess) <= 4 * EPS * np.abs(alpha).sum():
         return alpha
     room = np.minimum(alpha - dual.lo, dual.hi - alpha)
-    if room.sum() <= abs(excess):
-        room = np.maximum(np.sign(excess) * alpha, 0)  # shrink the heavier class
-    return (alpha - room * (excess / room.sum())).clip(dual.lo, dual.hi)
+    if room.sum() > abs(excess):  # the free ones share it
+        return (alpha - room * (excess / room.sum())).clip(dual.lo, dual.hi)
+    # Otherwise the heavier class gives it up, beginning where that costs the dual least.
+    rows = np.flatnonzero(alpha * np.sign(excess) > 0)
+    rows = rows[np.argsort(np.sign(excess) * (dual.y - scores)[rows])]
+    left, alpha = np.cumsum(np.abs(alpha[rows])) - abs(excess), alpha.copy()
+    alpha[rows] = np.sign(excess) * left.clip(0, np.abs(alpha[rows]))
+    return alpha
 
 
 def proves_overlap(dual: Dual, proof: Certificate) -> bool:

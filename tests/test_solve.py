@@ -168,3 +168,12 @@ def test_a_solution_does_not_carry_a_large_X():
     s = pickle.loads(stored := pickle.dumps(solve(X, y)))
     assert len(stored) < X.nbytes / 10
     assert s.decision_function(X) * y == pytest.approx(s.margins)
+
+
+@pytest.mark.parametrize("tol", [1e-2, 1e-4])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_loose_tolerance_still_leaves_capped_multipliers_exactly_at_C(seed, tol):
+    X, y = blobs(601, 2, seed)
+    s = solve(X, y, 1e-4, tol=tol)
+    assert_certified(s, X, y, 1e-4, tol=tol)
+    assert (s.lam[s.margins < 0.5] == 1e-4).mean() > 0.95

@@ -83,8 +83,8 @@ def plot_solution(
         weight = 1.1 if len(rows) < 25 else 0.4
         paths = np.stack([points[rows], ends], axis=1)
         ax.add_collection(LineCollection(list(paths), colors=colours, lw=weight, alpha=0.7))
-    used, shown = solution.cases != IGNORED, solution.cases if cases else None
-    mark(ax, points[used], problem.y[used], None if shown is None else shown[used])
+    used = solution.cases != IGNORED
+    mark(ax, points[used], problem.y[used], solution.cases[used] if cases else None)
     ax.plot(*points[~used].T, "+", color=GREY)
     ax.set_title(f"C = {solution.C:g}" if title is None else title, fontsize=10, parse_math=False)
     if legend:
@@ -125,6 +125,5 @@ def _frame(problem: Problem, ax: Axes | None, rows: Sequence[int]) -> tuple[Axes
 
 def _field(solution: Solution, ax: Axes) -> tuple[tuple[Array, ...], Array]:
     grid = np.meshgrid(np.linspace(*ax.get_xlim(), 240), np.linspace(*ax.get_ylim(), 240))
-    return grid, solution.decision_function(np.c_[grid[0].ravel(), grid[1].ravel()]).reshape(
-        240, -1
-    )
+    f = solution.decision_function(np.c_[grid[0].ravel(), grid[1].ravel()])
+    return grid, f.reshape(grid[0].shape)

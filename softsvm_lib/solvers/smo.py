@@ -109,7 +109,7 @@ def _newton_instead(K: Array, e: Array, alpha: Array, lo: Array, hi: Array, best
         return float(e @ change - np.square(change @ block.X).sum() / 2)
 
     for change, _, scores in newton(block):
-        change = balanced(block, change)
+        change = balanced(block, change, scores)
         if gain(change) >= (1 - 1e-9) * gain(best - alpha):
             best = np.select([change == block.lo, change == block.hi], [lo, hi], alpha + change)
         slope = e - scores
