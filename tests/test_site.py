@@ -40,6 +40,9 @@ FAULTS = r"""() => {
   faults.push(...(prose.textContent.match(/\\[a-zA-Z(\[]+|\$|```|:::|\]\(/g) ?? []));
   for (const image of article.querySelectorAll("img"))
     if (!image.naturalWidth || !image.alt.includes(" ")) faults.push(`image ${image.src}`);
+  for (const { width, height, naturalWidth, naturalHeight } of article.querySelectorAll("img"))
+    if (Math.abs((width * naturalHeight) / (height * naturalWidth) - 1) > 0.1)
+      faults.push("squashed");
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
   for (const figure of article.querySelectorAll("softsvm-explorer"))
     if (!figure.shadowRoot) faults.push("an explorer did not start");

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 def link_equations(app: Sphinx, name: str, source: list[str]) -> None:
     """An HTML anchor becomes a label, and a link to it a checked reference."""
     text = re.sub(r'<a id=\\"(equation-\d)\\"></a>', r"(\1)=", source[0])
-    source[0] = re.sub(r"\]\([\w.-]*#(equation-\d)\)", r"](#\1)", text)
+    source[0] = re.sub(r"\]\([\w.-]*#cell-id=(equation-\d)\)", r"](#\1)", text)
 
 
 def dress(app: Sphinx, doctree: nodes.document) -> None:
