@@ -14,7 +14,7 @@ def outputs(notebook: nbformat.NotebookNode) -> list[str]:
     texts = (
         text
         for output in shown
-        for kind, text in output.get("data", {"text": output.get("text")}).items()
+        for kind, text in sorted(output.get("data", {"text": output.get("text")}).items())
         if kind.startswith("text")
     )
     return [line[:300] for text in texts for line in text.splitlines()]
