@@ -43,7 +43,7 @@ def certify(dual: Dual, iterate: Iterate) -> Certificate:
     alpha, w, scores = iterate
     alpha = balanced(dual, alpha, scores)
     if w is None and alpha is not iterate.alpha:
-        scores = scores + dual.scores(alpha - iterate.alpha, None)
+        scores = scores + dual.kernel_scores(alpha - iterate.alpha)
     interval = best_b(dual, scores)
     b, lam = sum(interval) / 2, np.abs(alpha)
     margins = dual.y * (scores + b)

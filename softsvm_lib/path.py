@@ -75,7 +75,7 @@ class Path:
         """The certified solution at any C up to `C_max`, read off the path."""
         if (C := as_positive(C, "C", finite=False)) > self.C_max:
             raise ValueError(f"C = {C:g} is beyond this path, which ends at C_max = {self.C_max:g}")
-        guess = self._read(C) if np.inf > C else None
+        guess = self._read(C) if np.isfinite(C) else None
         return certified(replace(self.problem, C=C), 1e-8, guess=guess)
 
     def _read(self, C: float) -> Iterate:

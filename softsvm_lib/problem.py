@@ -61,9 +61,10 @@ class Dual:
         """The largest magnitude in each column."""
         return np.maximum(dense(self.X.max(axis=0)), -dense(self.X.min(axis=0))).ravel()
 
-    def scores(self, alpha: Array, w: Array | None) -> Array:
-        """f(xᵢ) − b for every point."""
-        return self.X @ w if self.gram is None else self.gram.times(alpha)
+    def kernel_scores(self, alpha: Array) -> Array:
+        """f(xᵢ) − b for every point, where there is no w."""
+        assert self.gram is not None
+        return self.gram.times(alpha)
 
     def free(self, alpha: Array) -> Array:
         return (self.lo < alpha) & (alpha < self.hi)
@@ -137,7 +138,7 @@ def check(data: Any, labels: Any, C: Any, sample_weight: Any = None, kernel: Any
     weight = as_weights(sample_weight, n)
     if sample_weight is not None and np.ptp(y[weight > 0]) == 0:
         raise ValueError("sample_weight leaves only one class with any weight; two are needed")
-    if np.inf > C and not 1e-100 <= C * float(weight.max()) <= 1e100:
+    if np.isfinite(C) and not 1e-100 <= C * float(weight.max()) <= 1e100:
         raise ValueError("C × sample_weight must lie in [1e-100, 1e100]; the hard margin is C=inf")
     if isinstance(kernel, str) and kernel == "precomputed":
         X = dense(X)

@@ -102,4 +102,4 @@ def _afresh(dual: Dual, proof: Certificate, tol: float) -> Certificate:
     drift = EPS * dual.scale * np.abs(proof.alpha).sum() * dual.C.sum()
     if drift < 1e-3 * tol * proof.primal:
         return proof
-    return certify(dual, Iterate(proof.alpha, None, dual.scores(proof.alpha, None)))
+    return certify(dual, Iterate(proof.alpha, None, dual.kernel_scores(proof.alpha)))

@@ -42,7 +42,7 @@ def finish(dual: Dual, start: Certificate) -> Iterate | None:
                     break
         elif w is not None:
             w = alpha @ dual.X
-        scores = dual.X @ w if w is not None else scores + dual.scores(alpha - before, None)
+        scores = dual.X @ w if w is not None else scores + dual.kernel_scores(alpha - before)
 
         # A multiplier that has reached a bound is put exactly on it; a point on the wrong side
         # of its margin is set free, and its multiplier may then be very small and still count.
@@ -66,7 +66,7 @@ def finish(dual: Dual, start: Certificate) -> Iterate | None:
             return None
         clipped = np.where(low, lo, np.where(high, hi, alpha))
         if w is None:
-            scores = scores + dual.scores(clipped - alpha, None)
+            scores = scores + dual.kernel_scores(clipped - alpha)
         alpha, free, changes = clipped, (free & ~low & ~high) | wrong, count
         freed |= wrong
     return None

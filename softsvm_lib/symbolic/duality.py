@@ -20,7 +20,7 @@ def lagrangian(primal: Primal) -> Expr:
     F = primal.objective
     for multiplier, constraint in primal.constraints.items():
         g, indices = excess(constraint), free_indices(multiplier)
-        sign = -1 if all(part.could_extract_minus_sign() for part in sp.Add.make_args(g)) else 1
+        sign = -1 if _all_minus(g) else 1
         price = sp.Mul(multiplier, sign * g)
         F += sign * (total(price, *indices) if indices else price)
     return F
@@ -34,8 +34,7 @@ def stationary(F: Expr, variable: Expr) -> Eq:
     """
     slope = derivative(F, variable)
     if not entries(slope, variable):
-        negative = all(part.could_extract_minus_sign() for part in sp.Add.make_args(slope))
-        return Eq(-slope if negative else slope, 0, evaluate=False)
+        return Eq(-slope if _all_minus(slope) else slope, 0, evaluate=False)
     rest = substitute(slope, variable, 0)
     curvature = sp.expand((slope - rest) / variable)
     if entries(curvature, variable) or curvature.has(sp.Sum):
@@ -102,6 +101,11 @@ def _bound_instead(program: Program, m: Expr) -> dict[Rel, Rel]:
     value = sp.Add.make_args(normal(-rest / factor))  # what m equals
     unknown = sp.Add(*(t for t in value if any(entries(t, v) for v in program.variables)))
     known = sp.Add(*value) - unknown
-    if all(t.could_extract_minus_sign() for t in sp.Add.make_args(unknown)):
+    if _all_minus(unknown):
         return {rules[0]: sp.Le(-unknown, known, evaluate=False)}
     return {rules[0]: sp.Ge(unknown, -known, evaluate=False)}
+
+
+def _all_minus(expr: Expr) -> bool:
+    """Whether every term carries a minus sign, so that the negative reads better."""
+    return all(term.could_extract_minus_sign() for term in sp.Add.make_args(expr))
