@@ -8,7 +8,6 @@ from .kernels.definiteness import Repair
 from .numerics.arrays import Array
 from .predictor import one_boundary
 from .problem import Dual, Problem
-from .solvers.polish import has_no_direction
 from .solvers.search import Outcome
 
 
@@ -40,12 +39,11 @@ class Fit(NamedTuple):
 
 def fit_of(dual: Dual, outcome: Outcome) -> Fit:
     answer, values, gap = outcome.proof
-    flat = has_no_direction(dual, answer.iterate)
     facts = Facts(
         b=float(outcome.intercept),
         b_from_origin=float(answer.b),
         leeway=answer.leeway,
-        norm=0.0 if flat else max(values.squared_norm, 0) ** 0.5,
+        norm=0.0 if answer.flat else max(values.squared_norm, 0) ** 0.5,
         primal=values.primal,
         dual=values.dual,
         gap=gap,

@@ -23,7 +23,17 @@ STATES = ("zero", "free", "capped")  # the names of ZERO, FREE and CAPPED
 
 
 class Event(NamedTuple):
-    """At this C, the multiplier of `row` changes between "zero", "free" and "capped"."""
+    """One multiplier's change between "zero", "free" and "capped".
+
+    :ivar C: Where it happens.
+    :ivar row: The row of X whose multiplier it is.
+    :ivar before: Its state at a slightly smaller C.
+    :ivar after: Its state at a slightly larger C.
+
+    >>> from softsvm_lib import solve_path
+    >>> solve_path([[-1], [1]], [-1, 1]).events[0]
+    Event(C=0.5, row=0, before='capped', after='free')
+    """
 
     C: float
     row: int
@@ -46,8 +56,12 @@ class Path:
     """What :func:`solve_path` returns.
 
     :ivar breakpoints: The increasing values of C, below `C_max`, at which λ changes slope.
-    :ivar events: What happens there, in order. A breakpoint can have several events.
+    :ivar events: Each :class:`~softsvm_lib.path.Event`, in order. A breakpoint can have several.
     :ivar C_max: The largest C covered.
+
+    >>> from softsvm_lib import solve_path
+    >>> solve_path([[0], [1], [3], [5]], [-1, -1, 1, 1], C_max=10)
+    Path on 4 points, with 3 breakpoints up to C = 10
     """
 
     _checked = False  # as in a pickle from version 0.1, whose segments may be wrong
@@ -79,8 +93,14 @@ class Path:
     def at(self, C: float) -> Solution:
         """The certified solution at any C up to `C_max`, read off the path.
 
+        :param C: The price of a unit of slack.
+        :returns: What :func:`solve` would return, without solving again.
         :raises ValueError: For ``C=inf`` on classes that cannot be separated.
         :raises NotCertified: If C is so large that float64 cannot hold the answer.
+
+        >>> from softsvm_lib import solve_path
+        >>> solve_path([[-1], [1]], [-1, 1]).at(0.25).lam
+        array([0.25, 0.25])
         """
         C = as_positive(C, "C", finite=False)
         if self.C_max < C:
@@ -130,14 +150,19 @@ class Path:
 def solve_path(X: Any, y: Any, C_max: float = 1e3, *, sample_weight: Any = None) -> Path:
     """Solve the linear problem for every C up to `C_max`, which may be ``inf``.
 
-    X, y and `sample_weight` are as for :func:`solve`. Each segment is checked against the KKT
-    conditions as it is made. There are usually two or three breakpoints for each row, and each
-    costs a few passes over X, so time grows as n². More than 100,000 rows are refused, and so are
-    more than 1,000 of both rows and features.
+    Each segment is checked against the KKT conditions as it is made. There are usually two or
+    three breakpoints for each row, and each costs a few passes over X, so time grows as n².
 
-    >>> path = solve_path([[-1], [1]], [-1, 1])
-    >>> path.breakpoints.round(9), path.at(0.25).lam
-    (array([0.5]), array([0.25, 0.25]))
+    :param X: One row per point, as for :func:`solve`. More than 100,000 rows are refused, and so
+        are more than 1,000 of both rows and features.
+    :param y: Any two label values. The later in sorted order is +1.
+    :param C_max: The largest C to cover.
+    :param sample_weight: Row i pays ``C * sample_weight[i]``. Zero leaves the row out.
+    :returns: The breakpoints, what happens at each, and the solution at any C.
+
+    >>> from softsvm_lib import solve_path
+    >>> solve_path([[-1], [1]], [-1, 1]).breakpoints.round(9)
+    array([0.5])
     """
     C_max = as_positive(C_max, "C_max", finite=False)
     problem = check(X, y, 1.0, sample_weight)

@@ -33,6 +33,13 @@ class Solution:
     :ivar rounds: The number of rounds that it took.
     :ivar C: The price of slack.
     :ivar classes: The two labels. The second is +1.
+
+    >>> from softsvm_lib import solve
+    >>> s = solve([[0], [1], [3], [5]], ["no", "no", "yes", "yes"], C=10)
+    >>> s.support, round(s.width, 9)
+    (array([1, 2]), 2.0)
+    >>> s.cases.tolist()
+    ['safe', 'free on margin', 'free on margin', 'safe']
     """
 
     # A stored solution may not have recorded these.
@@ -97,17 +104,35 @@ class Solution:
         return classify(self.lam, self.problem.caps, self.slack)
 
     def decision_function(self, X: Any) -> Array:
-        """f(x) for each row of X. With a precomputed kernel, X is K(new points, training rows)."""
+        """Score new points.
+
+        :param X: One row per point. With a precomputed kernel, K(new points, training rows).
+        :returns: f(x) for each row: 0 on the boundary, and ±1 on the margins.
+
+        >>> from softsvm_lib import solve
+        >>> solve([[1], [3]], ["no", "yes"]).decision_function([[0], [3]]).round(9)
+        array([-2.,  1.])
+        """
         return self._predictor(self.problem.new_points(X), np.ravel)
 
     def predict(self, X: Any) -> Array:
-        """The label of each row of X. A point exactly on the boundary gets the first class."""
+        """Classify new points.
+
+        :param X: As for :meth:`decision_function`.
+        :returns: The label of each row. A point exactly on the boundary gets the first class.
+
+        >>> from softsvm_lib import solve
+        >>> solve([[1], [3]], ["no", "yes"]).predict([[0], [3]]).tolist()
+        ['no', 'yes']
+        """
         return self.classes[(self.decision_function(X) > 0).astype(int)]
 
     def exact(self) -> ExactSolution:
         """The same answer in fractions, proved by a gap of exactly zero.
 
         It is for small problems, with the linear kernel or a polynomial one.
+
+        :returns: w, b, λ and the two objectives, as fractions.
 
         >>> from softsvm_lib import solve
         >>> solve([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).exact().lam

@@ -22,7 +22,17 @@ DEFAULT_TOL = 1e-8
 
 
 class NotCertified(ValueError):
-    """The gap could not be brought down to `tol`. The best answer found is in `solution`."""
+    """The gap could not be brought down to `tol`. It is a kind of ValueError.
+
+    :ivar solution: The best :class:`Solution` that was found. Its `gap` says how good it is.
+
+    >>> from softsvm_lib import NotCertified, solve
+    >>> try:
+    ...     solve([[3, 3], [4, 3], [1, 1]], [1, 1, -1], tol=1e-30)
+    ... except NotCertified as error:
+    ...     print(error.solution.gap < 1e-12)
+    True
+    """
 
     def __init__(self, message: str, solution: Solution | None = None) -> None:
         super().__init__(message)
@@ -52,9 +62,11 @@ def solve(
         finished by solving the KKT conditions, where that costs no more than the solve.
     :param progress: ``True`` prints the gap to standard error about once a second.
         A function is called with the round's number and its gap.
+    :returns: The multipliers, the boundary, and the gap that certifies them.
     :raises ValueError: For bad input, and for ``C=inf`` on classes that cannot be separated.
     :raises NotCertified: If float64 cannot reach `tol`.
 
+    >>> from softsvm_lib import solve
     >>> s = solve([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"], C=1)
     >>> s.lam.round(9), s.w.round(9), round(s.b, 9)
     (array([0.25, 0.  , 0.25]), array([0.5, 0.5]), -2.0)

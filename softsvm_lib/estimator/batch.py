@@ -26,7 +26,7 @@ from ..numerics.threads import in_parallel
 from ..solvers.certificate import imbalance, relative_gap, slack_cost
 from ..solvers.finish import SOLVED_TO, crumb_size
 from ..solvers.pair_steps import AT_THE_TOP, ascend, block_of
-from ..solvers.polish import NO_LEEWAY, last_digit
+from ..solvers.polish import NO_LEEWAY, b_at_the_top, last_digit
 from ..solving import threads_for
 from .training import Pair, Training
 
@@ -35,6 +35,7 @@ MOST_SHARED = 2048  # rows in one matrix, of 34 MB
 GROUP = 512  # rows, if there are more: the classes then go in groups, and a batch has two
 WORK = 2e6  # visits to a row that a pair may take, which is about what the ordinary way costs
 ROWS_PER_JOB = 1000  # about a millisecond of work, which pays for waking a thread
+LEGIBLE = 100 * SOLVED_TO  # of the scores' spread: the bound on their error overstates it so much
 LINEAR = Polynomial(degree=1)
 
 
@@ -144,9 +145,7 @@ def _certified(
     lam = np.abs(alpha)
     free = (lam > 0) & (lam < C)
 
-    # At the top, b lies between the errors of the rows that can rise and of those that can fall.
-    low = np.where(alpha < np.maximum(y * C, 0), y - scores, -np.inf).max(axis=1)
-    high = np.where(alpha > np.minimum(y * C, 0), y - scores, np.inf).min(axis=1)
+    low, high = b_at_the_top(y - scores, alpha, np.minimum(y * C, 0), np.maximum(y * C, 0))
     b = (low + high) / 2
     leeway = np.where(free.any(axis=1) | (high - b < NO_LEEWAY), 0, high - b)
     margins = y * (scores + b[:, None])
@@ -171,7 +170,7 @@ def _certified(
     gap = relative_gap(lam, C, margins, error + last_digit(margins, b[:, None]), primal, rest)
 
     # Scores that drown in their error are of data far from the origin, or of a w that is zero.
-    legible = error.max(axis=1) < 100 * SOLVED_TO * np.minimum(np.ptp(scores, axis=1), 1)
+    legible = error.max(axis=1) < LEGIBLE * np.minimum(np.ptp(scores, axis=1), 1)
     crumbs = free & (np.minimum(lam, C - lam) <= crumb_size(lam, free))
     accepted = (slope <= AT_THE_TOP) & legible & ~crumbs.any(axis=1) & (gap <= tol)
 

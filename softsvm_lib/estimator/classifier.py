@@ -57,6 +57,11 @@ class SoftMarginSVC(ClassifierMixin, BaseEstimator):
     `support_vectors_` and `n_support_` are as in SVC, and `n_iter_` counts each pair's rounds.
     `solution_` is the :class:`Solution` of a two-class fit. More classes are fitted pair by
     pair, and `one_vs_one_.estimators_` holds the pairs.
+
+    >>> from softsvm_lib import SoftMarginSVC
+    >>> X, y = [[0], [1], [4], [5], [8], [9]], ["a", "a", "b", "b", "c", "c"]
+    >>> SoftMarginSVC(C=10, kernel="rbf").fit(X, y).score(X, y)
+    1.0
     """
 
     def __init__(
@@ -80,7 +85,18 @@ class SoftMarginSVC(ClassifierMixin, BaseEstimator):
         self.decision_function_shape = decision_function_shape
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to two or more classes. A weight of 2 is the same as a repeated row."""
+        """Fit to two or more classes.
+
+        :param X: One row per point, as for :func:`solve`.
+        :param y: The class of each row.
+        :param sample_weight: A factor on C for each row. A weight of 2 is a repeated row.
+        :returns: The estimator itself.
+        :raises NotCertified: If float64 cannot reach `tol` for some pair of classes.
+
+        >>> from softsvm_lib import SoftMarginSVC
+        >>> SoftMarginSVC().fit([[0], [1], [3]], ["a", "a", "b"]).support_
+        array([1, 2])
+        """
         for name in ("_model", *MADE_ON_DEMAND):
             self.__dict__.pop(name, None)
         C = as_positive(self.C, "C", finite=False)
@@ -111,14 +127,31 @@ class SoftMarginSVC(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """f(x) for two classes. For more, each class's votes with ties broken, or each pair's f."""
+        """Score new points.
+
+        :param X: One row per point. With a precomputed kernel, K(new points, training rows).
+        :returns: f(x) for two classes. For more, a column for each class, of its votes with ties
+            broken; or with ``decision_function_shape="ovo"``, a column of f for each pair.
+
+        >>> from softsvm_lib import SoftMarginSVC
+        >>> SoftMarginSVC().fit([[1], [3]], ["a", "b"]).decision_function([[0]]).round(9)
+        array([-2.])
+        """
         X, model = self._new_points(X), self._fitted
         if len(self.classes_) == 2:
             return model.predictor(X, np.ravel)
         return model.predictor(X, (lambda f: -f.T) if self._by_pairs() else model.votes)
 
     def predict(self, X: Any) -> Array:
-        """The class of each row of X. Tied votes are broken by the scores."""
+        """Classify new points.
+
+        :param X: As for :meth:`decision_function`.
+        :returns: The class of each row. Tied votes are broken by the scores.
+
+        >>> from softsvm_lib import SoftMarginSVC
+        >>> SoftMarginSVC().fit([[1], [3], [5]], ["a", "b", "c"]).predict([[9]]).tolist()
+        ['c']
+        """
         X, model = self._new_points(X), self._fitted
         if len(self.classes_) == 2:
             return self.classes_[model.predictor(X, lambda f: (f[0] > 0).astype(int))]

@@ -25,12 +25,23 @@ TIDY_DENOMINATOR = 1000  # chance puts few values that near to a fraction this s
 class ExactSolution:
     """What :meth:`softsvm_lib.Solution.exact` returns. ``sympy.latex`` gives its LaTeX.
 
-    `w`, `b`, `b_interval`, `lam`, `primal` and `dual` are as in a `Solution`, but are fractions.
-    Under a polynomial kernel, `w` is None.
-
-    `unique` says whether `lam` is the only optimal λ. It is None in a pickle from version 0.1.
-    Where there is a choice, `lam` follows the solution's, with the same support and cases. Those
+    Where λ has a choice, `lam` follows the solution's, with the same support and cases. Those
     can differ only if the solution was not finished, or on points that tie to within rounding.
+
+    :ivar w: The normal of the boundary, as a tuple of fractions; None under a polynomial kernel.
+    :ivar b: The intercept: the midpoint of `b_interval`.
+    :ivar b_interval: The least and the greatest optimal b.
+    :ivar lam: The multipliers λ, one per input row.
+    :ivar primal: The primal objective.
+    :ivar dual: The dual objective, which equals it.
+    :ivar unique: Whether `lam` is the only optimal λ. It is None in a pickle from version 0.1.
+
+    >>> from softsvm_lib import solve
+    >>> solve([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).exact()
+    w = (1/2, 1/2)
+    b = -2
+    λ = (1/4, 0, 1/4)
+    primal = dual = 1/4
     """
 
     w: tuple[Fraction, ...] | None

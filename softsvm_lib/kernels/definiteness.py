@@ -28,6 +28,11 @@ class Repair(NamedTuple):
 
     :ivar ridge: The number added to each entry of the diagonal.
     :ivar symmetrised: Whether K was first replaced by (K + Kᵀ) / 2.
+
+    >>> from softsvm_lib import solve
+    >>> K = [[1.0, 0.501], [0.5, 1.0]]
+    >>> print(solve(K, [-1, 1], kernel="precomputed").repair)
+    averaged with its transpose
     """
 
     ridge: float = 0.0

@@ -14,8 +14,13 @@ from .base import Kernel, Points, Rows, Tile, like, products_with
 
 @dataclass(frozen=True)
 class Polynomial(Kernel):
-    """K(a, b) = (γ aᵀb + coef0)^degree.
+    """K(a, b) = (γ aᵀb + coef0)^degree. Pass it as `kernel`, or call it on two sets of points.
 
+    :param degree: A whole number, 0 or more.
+    :param gamma: γ, which is positive.
+    :param coef0: The constant. A positive one brings in the terms of lower degree.
+
+    >>> from softsvm_lib import Polynomial
     >>> Polynomial(degree=2)([[1, 2]], [[3, 1]])
     array([[25.]])
     """

@@ -21,10 +21,13 @@ PAIRS_AT_ONCE = 4096  # subtracted together, which bounds the memory for their d
 
 @dataclass(frozen=True)
 class RBF(Kernel):
-    """K(a, b) = exp(−γ‖a − b‖²).
+    """K(a, b) = exp(−γ‖a − b‖²). Pass it as `kernel`, or call it on two sets of points.
 
-    >>> RBF(gamma=np.log(2))([[0]], [[0], [1]])
-    array([[1. , 0.5]])
+    :param gamma: γ, which is positive. The larger it is, the shorter a point's reach.
+
+    >>> from softsvm_lib import RBF
+    >>> RBF(gamma=1)([[0]], [[0], [1]]).round(3)
+    array([[1.   , 0.368]])
     """
 
     gamma: float = 1.0

@@ -13,6 +13,7 @@ from ..numerics.arrays import Array
 from ..numerics.rounding import EPS
 from ..problem import Dual
 from ..spaces.base import Iterate
+from .polish import b_at_the_top
 
 FINISH_AT = 3e-5  # the gap at which the first finish usually succeeds
 FINISH_SMALL_AT = 1e-3  # on a small problem a failed one costs little, so it is tried sooner
@@ -84,9 +85,8 @@ def _on_margins(dual: Dual, start: Iterate, b: float, rows: Array, afresh: bool)
     space = dual.space
     if len(rows) == 0:
         iterate = space.moved(start, start.alpha, space.combine(start.alpha))
-        e = dual.y - iterate.scores
-        can_rise = iterate.alpha < dual.hi
-        return Trial(iterate, (e[can_rise].max() + e[~can_rise].min()) / 2, 0.0)
+        low, high = b_at_the_top(dual.y - iterate.scores, iterate.alpha, dual.lo, dual.hi)
+        return Trial(iterate, float(low + high) / 2, 0.0)
     e = dual.y[rows] - b - start.scores[rows]
     lack_2 = space.combine(start.alpha) - start.w
     residual = float(np.abs(e).max())

@@ -2,6 +2,7 @@
 
 Along it the convex function is piecewise quadratic, with a kink in its slope wherever a row joins
 or leaves the slant. Newton's method on that slope, kept within a bracket, usually takes one try.
+SciPy's `brentq` cannot use the curvature, and makes a solve up to half as long again.
 """
 
 import numpy as np

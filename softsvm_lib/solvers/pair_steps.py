@@ -9,8 +9,10 @@ from ..numerics.rounding import EPS
 
 LEVEL = 4 * EPS  # a slope that is rounding, and the share of K that is a curvature of zero
 AT_THE_TOP = 32 * EPS  # a slope that is within what the exact finish leaves
+LEAST_SIZE = 1e-290  # of K, so that even a matrix of zeros can be divided by
 ROW_BITS = 2**20 - 1  # a float gives these last bits to a row's number, and keeps ten digits
 STAGE_SHRINK = 0.1  # once the slope has fallen by this factor, other rows may matter
+LEAST_SHRINK = 0.5  # a stage that did less would not pay for choosing its rows
 FINE = 1e-5  # a slope at which the free rows are nearly always known
 CLEARLY = 0.05  # the share of the steepest slope that is no tie
 STEP_WORK = 40  # what a step costs beside its visits to the rows, in such visits
@@ -40,15 +42,15 @@ def _steps(
 ) -> int:
     """`climb`, returning the number of steps that it took."""
     diagonal = np.empty(len(e))
-    size = 1e-290  # so that even a matrix of zeros can be divided by
+    size = LEAST_SIZE
     for i in range(len(e)):
         diagonal[i] = K[i, i]
         size = max(size, abs(K[i, i]), abs(K[0, i]))
     flat = LEVEL * size
-    p, q = _extremes(e, alpha, lo, hi)
-    if p < 0 or q < 0:
+    p, top, bottom = _extremes(e, alpha, lo, hi)
+    if top <= bottom:
         return 0
-    goal = max(shrink * (e[p] - e[q]), LEVEL)
+    goal = max(shrink * (top - bottom), LEVEL)
     for step in range(limit):
         Kp, top, own = K[p], e[p], diagonal[p]
         steepest = best = 0
@@ -88,12 +90,13 @@ def ascend(
     """
     n = len(e)
     while True:
-        p, q = _extremes(e, alpha, lo, hi)
-        slope = e[p] - e[q] if p >= 0 and q >= 0 else 0.0
+        _, top, bottom = _extremes(e, alpha, lo, hi)
+        slope = top - bottom
         if slope <= max(goal, LEVEL) or work <= 0:
             return slope
-        shrink = min(max(STAGE_SHRINK if slope > FINE else FINE, goal / slope), 0.5)
-        rows = _in_play(e, alpha, lo, hi, e[p], e[q])
+        shrink = STAGE_SHRINK if slope > FINE else FINE
+        shrink = min(max(shrink, goal / slope), LEAST_SHRINK)
+        rows = _in_play(e, alpha, lo, hi, top, bottom)
         m = len(rows)
         if 2 * m > n:  # no copy is worth making; the other rows are walled in where they are
             floor, ceiling = alpha.copy(), alpha.copy()
@@ -117,8 +120,8 @@ def ascend(
 
 def steepest_slope(e: Array, alpha: Array, lo: Array, hi: Array) -> float:
     """Of any pair that has room to move. The dual is at its top when this is not positive."""
-    p, q = _extremes(e, alpha, lo, hi)
-    return e[p] - e[q] if p >= 0 and q >= 0 else 0.0
+    _, top, bottom = _extremes(e, alpha, lo, hi)
+    return top - bottom
 
 
 @compiled()
@@ -153,16 +156,14 @@ def block_of(K: Array, rows: Array) -> Array:
 
 
 @compiled()
-def _extremes(e: Array, alpha: Array, lo: Array, hi: Array) -> tuple[int, int]:
-    """The row with the largest e that can rise, and that with the least that can fall; or −1."""
-    p = q = -1
-    top, bottom = -np.inf, np.inf
+def _extremes(e: Array, alpha: Array, lo: Array, hi: Array) -> tuple[int, float, float]:
+    """The row with the largest e that can rise, that e, and the least e of a row that can fall."""
+    p, top, bottom = 0, -np.inf, np.inf
     for i in range(len(e)):
         if (e[i] if alpha[i] < hi[i] else -np.inf) > top:
             p, top = i, e[i]
-        if (e[i] if alpha[i] > lo[i] else np.inf) < bottom:
-            q, bottom = i, e[i]
-    return p, q
+        bottom = min(bottom, e[i] if alpha[i] > lo[i] else np.inf)
+    return p, top, bottom
 
 
 @compiled()

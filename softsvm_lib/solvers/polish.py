@@ -12,6 +12,8 @@ from ..spaces.base import Iterate
 STRETCH_SHARE = 1 / 8  # of the tolerance may go on stretching, which costs about twice that
 TIED = 1e-12  # totals of weights that agree this nearly differ only by rounding
 NO_LEEWAY = 1e-13  # ends of b's interval that are this close differ only by rounding
+PAIRWISE = 4 * EPS  # NumPy's pairwise sum is about this exact
+REROUNDED = 1.25  # rounding the multipliers again adds less than a quarter to a score's error
 NO_SLACK = 0.5  # with every margin above this, the answer may be a hard margin in the making
 
 
@@ -20,6 +22,7 @@ class Answer(NamedTuple):
     b: float
     leeway: float  # b may move this far either way, at no cost to the primal
     margins: Array  # yᵢf(xᵢ)
+    flat: bool = False  # whether w was found to be zero
 
 
 def polish(dual: Dual, iterate: Iterate, tol: float) -> Answer:
@@ -33,14 +36,14 @@ def polish(dual: Dual, iterate: Iterate, tol: float) -> Answer:
 def as_returned(dual: Dual, answer: Answer, tol: float) -> tuple[Answer, float]:
     """The answer exactly as the caller will have it, and its b for the caller's origin."""
     iterate = answer.iterate
-    if has_no_direction(dual, iterate):
+    if flat := _has_no_direction(dual, iterate):
         answer = polish(dual, dual.space.moved(iterate, iterate.alpha, 0 * iterate.w), tol)
     # A hard margin must have room for what rounding b does to it.
     room = STRETCH_SHARE * tol if answer.margins.min() >= 1 else 0.0
     iterate, b, intercept = dual.space.carried_back(answer.iterate, answer.b, room)
     fixed = answer.leeway < NO_LEEWAY or dual.free(iterate.alpha).any()
     margins = answer.margins if iterate is answer.iterate else dual.y * (iterate.scores + b)
-    return Answer(iterate, b, 0.0 if fixed else answer.leeway, margins), intercept
+    return Answer(iterate, b, 0.0 if fixed else answer.leeway, margins, flat), intercept
 
 
 def leaning_out(dual: Dual, answer: Answer, tol: float) -> Answer:
@@ -57,7 +60,7 @@ def leaning_out(dual: Dual, answer: Answer, tol: float) -> Answer:
     return Answer(iterate, b, answer.leeway, dual.y * (iterate.scores + b))
 
 
-def has_no_direction(dual: Dual, iterate: Iterate) -> bool:
+def _has_no_direction(dual: Dual, iterate: Iterate) -> bool:
     """Whether w is zero: one class is capped throughout, and the pulls on w cancel."""
     alpha = iterate.alpha
     one_class_capped = (alpha == dual.hi)[dual.y > 0].all() or (alpha == dual.lo)[dual.y < 0].all()
@@ -68,7 +71,7 @@ def balanced(problem: BoxQP, iterate: Iterate) -> Iterate:
     """The iterate with (3) restored, taking as few multipliers as possible off their bounds."""
     alpha = iterate.alpha
     excess = float(alpha.sum())
-    if abs(excess) <= 4 * EPS * np.abs(alpha).sum():  # NumPy's pairwise sum is about this exact
+    if abs(excess) <= PAIRWISE * np.abs(alpha).sum():
         return iterate
     room = np.minimum(alpha - problem.lo, problem.hi - alpha)
     if room.sum() > abs(excess):  # the free ones share it
@@ -107,6 +110,16 @@ def best_b(dual: Dual, scores: Array) -> tuple[float, float]:
     return float(kinks[order[first]]), float(kinks[order[last]])
 
 
+def b_at_the_top(e: Array, alpha: Array, lo: Array, hi: Array) -> tuple[Array, Array]:
+    """The interval of b that the KKT conditions allow, for one problem or each row of several.
+
+    With eᵢ = yᵢ − scoreᵢ, b is above that of each row that can rise, and below each that can fall.
+    """
+    low = np.where(alpha < hi, e, -np.inf).max(axis=-1)
+    high = np.where(alpha > lo, e, np.inf).min(axis=-1)
+    return low, high
+
+
 def margin_error(dual: Dual, answer: Answer) -> Array:
     """A bound on the rounding error of each margin."""
     distance = np.abs(answer.margins - 1)
@@ -139,7 +152,6 @@ def _stretched(dual: Dual, answer: Answer, most: float) -> Answer:
     stretch = (1 + clearance) / least
     if stretch <= 1 or (np.abs(alpha) * stretch >= dual.C).any():
         return answer
-    # Rounding the stretched multipliers adds less than a quarter to the error of a score.
-    iterate = Iterate(alpha * stretch, w * stretch, scores * stretch, drift * stretch * 1.25)
+    iterate = Iterate(alpha * stretch, w * stretch, scores * stretch, drift * stretch * REROUNDED)
     b = answer.b * stretch
     return Answer(iterate, b, 0.0, dual.y * (iterate.scores + b))
