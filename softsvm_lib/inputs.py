@@ -93,11 +93,13 @@ def as_labels(labels: Any, n: int) -> Array:
     y = _one_per_row(np.asarray(labels), "y", n)
     if y.dtype.kind == "c":
         raise ValueError("y holds complex values")
-    # NumPy would turn a NaN in a list of strings into the label "nan".
+    # NumPy would turn a NaN in a list of strings into the label "nan", and 1 into "1".
     textual = y.dtype.kind == "O" or (y.dtype.kind == "U" and isinstance(labels, list | tuple))
     distinct = set(np.asarray(labels, dtype=object).flat) if textual else ()
     if any(map(_is_missing, distinct)) or np.ma.is_masked(labels) or np.any(y != y):
         raise ValueError("y holds NaN or missing labels")
+    if len({isinstance(label, str) for label in distinct}) > 1:
+        raise ValueError("y mixes text with other labels, so they cannot be sorted; use one kind")
     if y.dtype.kind == "f" and np.isinf(y).any():
         raise ValueError("y holds infinity")
     return y

@@ -100,6 +100,7 @@ def spoiled(value):
         (dict(y=pd.Series(["a", None] * 3, dtype="string")), "missing"),
         (dict(y=[0, np.inf] * 3), "infinity"),
         (dict(y=pd.Series([1, "a"] * 3)), "cannot be sorted"),
+        (dict(y=[1, "a"] * 3), "mixes text with other labels"),
         (dict(sample_weight=y > 0), "only one class"),
         (dict(sample_weight=y), "negative"),
         (dict(sample_weight=0 * y), "zero for every row"),

@@ -13,6 +13,10 @@ from ..numerics.arrays import Array, Matrix, dense
 from .base import Kernel, Points, Rows, Tile, like
 from .tiles import submatrix
 
+# An int64 that overflows lands anywhere in its range, and so nearly always beyond this. A right
+# value as large loses its last digits as a float anyway.
+WRAPPED = 2**53
+
 
 class Objects:
     """Points that are no table of numbers, such as strings, in the container that they came in."""
@@ -75,14 +79,19 @@ class Custom(Given):
 
     def against(self, A: Points) -> Tile:
         def tile(B: Points) -> Array:
-            # `given` is a copy, which the function may do with as it likes.
-            K = self.function(unwrapped(A.given), unwrapped(B.given))
-            K = as_floats(dense(K) if sparse.issparse(K) else K, "the kernel matrix")
+            K = as_floats(self._values(A, B), "the kernel matrix")
             if K.shape != (shape := (len(A), len(B))):
                 raise ValueError(f"the kernel returned shape {K.shape}, where {shape} is needed")
             return np.ascontiguousarray(K.T)
 
         return tile
+
+    def _values(self, A: Points, B: Points) -> object:
+        # `given` is a copy, which the function may do with as it likes.
+        K = self.function(unwrapped(A.given), unwrapped(B.given))
+        if A.X.dtype.kind == "i" and _may_have_wrapped(K):
+            K = self.function(A.given.astype(float), B.given.astype(float))
+        return dense(K) if sparse.issparse(K) else K
 
 
 @dataclass(frozen=True)
@@ -102,6 +111,11 @@ class Precomputed(Given):
 
     def basis(self, X: Matrix, support: Array) -> Matrix:
         return support
+
+
+def _may_have_wrapped(K: object) -> bool:
+    whole = isinstance(K, np.ndarray) and K.dtype.kind == "i"
+    return whole and bool(np.abs(K).max(initial=0) > WRAPPED)
 
 
 def unwrapped(X: Matrix | Objects) -> object:

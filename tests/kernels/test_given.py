@@ -162,3 +162,17 @@ def test_small_integers_do_not_overflow_in_a_function():
     assert s.primal == pytest.approx(solve(X, Y, 1e-3).primal)
     cubic = solve([[0.0], [1], [2], [3]], [0, 0, 1, 1], kernel=lambda A, B: (A @ B.T + 1) ** 3)
     assert cubic.predict([[1_200_000]]) == 1
+
+
+@pytest.mark.parametrize("scale", [1, -1])
+def test_a_power_that_would_overflow_whole_numbers_is_taken_in_floats(scale):
+    def quintic(A, B):
+        return (A @ B.T + 1) ** 5
+
+    X = (IRIS * 30 * scale).astype(int)
+    s, clean = (solve(points, Y, 1e-24, kernel=quintic) for points in (X, X.astype(float)))
+    assert s.margins == pytest.approx(clean.margins)
+    small = solve([[0], [1], [2], [3]], [0, 0, 1, 1], kernel=quintic)
+    far = np.arange(5000, 5020)[:, None] * scale
+    expected = quintic(far * 1.0, np.arange(4.0)[:, None]) @ (small.lam * [-1, -1, 1, 1]) + small.b
+    assert small.decision_function(far) == pytest.approx(expected)
