@@ -1,5 +1,6 @@
 """The few operations that dense and sparse matrices spell differently."""
 
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -47,3 +48,11 @@ def squared_norms(X: Matrix) -> Array:
 def longest_row(X: Matrix) -> int:
     """The most terms that an inner product with a row of X can have."""
     return X.shape[1] if isinstance(X, np.ndarray) else int(np.diff(X.indptr).max(initial=0))
+
+
+def row_hashes(X: Matrix) -> Array:
+    """A number for each row. Two rows that differ share theirs once in 2⁶⁴."""
+    if isinstance(X, np.ndarray):
+        return np.array([hash(row.tobytes()) for row in X])
+    rows = (slice(*ends) for ends in pairwise(X.indptr))
+    return np.array([hash((X.indices[row].tobytes(), X.data[row].tobytes())) for row in rows])

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from ..kernels import Kernel
-from ..numerics.arrays import Array, Matrix, take
+from ..numerics.arrays import Array, Matrix, row_hashes, take
 from ..numerics.origin import far_from_origin
 from ..spaces.base import Space
 from ..spaces.linear import LinearSpace
@@ -57,6 +57,20 @@ def dual_of(X: Matrix, rows: Array, y: Array, C: Array, kernel: Kernel | None) -
         from ..spaces.kernel import KernelSpace
 
         X = X if len(rows) == X.shape[0] else kernel.subset(X, rows)
+        if C[0] == np.inf:
+            _check_no_shared_point(X, y)
         space = KernelSpace.checked(gram_of(kernel, X))
     signed = y * C
     return Dual(space, y, np.minimum(signed, 0), np.maximum(signed, 0), C)
+
+
+def _check_no_shared_point(X: Matrix, y: Array) -> None:
+    """Under a kernel, the search would take minutes to find that such a hard margin has no top."""
+    if X.dtype == object:  # such as strings, which only their kernel can compare
+        return
+    hashes = row_hashes(X)
+    if np.intersect1d(hashes[y > 0], hashes[y < 0]).size:
+        raise ValueError(
+            "the classes are not separable, as the same point is in both, "
+            "so C=inf has no solution; use a finite C"
+        )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel, sigmoid_kernel
 from sklearn.svm import SVC
@@ -89,3 +90,16 @@ def test_memory_is_bounded():
 def test_a_bad_kernel_names_its_fault(kernel, cause):
     with pytest.raises(ValueError, match=cause):
         solve(*blobs(30, 2), kernel=kernel)
+
+
+@pytest.mark.parametrize("hold", [np.array, sparse.csr_array])
+def test_a_hard_margin_with_one_point_in_both_classes_is_refused_before_any_round(hold):
+    X, y = blobs(60, 3, apart=20)
+    rounds = []
+    assert solve(hold(X), y, np.inf, kernel="rbf").gap <= 1e-8
+    X[np.argmax(y)] = X[np.argmin(y)]
+    with pytest.raises(ValueError, match="not separable, as the same point is in both"):
+        solve(hold(X), y, np.inf, kernel="rbf", progress=lambda *round: rounds.append(round))
+    assert rounds == []
+    without_it = np.arange(60) != np.argmax(y)
+    assert solve(hold(X), y, np.inf, kernel="rbf", sample_weight=without_it).gap <= 1e-8
