@@ -21,6 +21,7 @@ from ..problem import Dual
 from .polish import Answer, last_digit, margin_error
 
 HOPELESS = 100  # times the tolerance, a computed gap is more than rounding in the scores explains
+TOO_THIN = 1e4  # times the tolerance; twice the precision saves drifts of a few hundred at most
 OVERLAP = 1e-12  # multipliers that approach an overlap of the classes get about this near to it
 
 
@@ -86,6 +87,16 @@ def proves_overlap(dual: Dual, answer: Answer) -> bool:
     if answer.margins.min() >= 1 or not answer.iterate.alpha.any():
         return False
     return dual.space.cancels(answer.iterate, OVERLAP)
+
+
+def too_thin(answer: Answer, values: Objectives, tol: float) -> bool:
+    """Whether a hard margin that is not yet found needs multipliers too large to certify.
+
+    The dual still rises if all multipliers grow by Σ λᵢ / ‖w‖², and so does their scores' drift.
+    """
+    alpha, _, _, drift = answer.iterate
+    needed = np.mean(drift) * np.abs(alpha).sum()
+    return values.primal == np.inf and needed > TOO_THIN * tol * abs(values.squared_norm)
 
 
 def relative_gap(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..problem import Dual
 from ..spaces.base import Iterate
-from .certificate import Certificate, Objectives, certify, objectives, proves_overlap
+from .certificate import Certificate, Objectives, certify, objectives, proves_overlap, too_thin
 from .finish import affordable, finish
 from .polish import Answer, as_returned, leaning_out, polish
 
@@ -117,6 +117,8 @@ def _rounds(dual: Dual, methods: list[Method], tol: float) -> Iterator[Round]:
             values = objectives(dual, answer)
             gap = values.gap
             yield Round(method, number, answer, gap)
+            if too_thin(answer, values, tol):
+                return
             if 0 < (distance := _distance(values)) < mark / 2:
                 mark, marked_at = distance, number
             if number - marked_at >= method.patience:

@@ -103,3 +103,13 @@ def test_a_hard_margin_with_one_point_in_both_classes_is_refused_before_any_roun
     assert rounds == []
     without_it = np.arange(60) != np.argmax(y)
     assert solve(hold(X), y, np.inf, kernel="rbf", sample_weight=without_it).gap <= 1e-8
+
+
+def test_a_hard_margin_too_thin_for_float64_is_given_up_within_a_few_rounds():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(100, 1))
+    y = X[:, 0] + random.normal(size=100) > 0
+    rounds = []
+    with pytest.raises(ValueError, match="too thin for float64"):
+        solve(X, y, np.inf, kernel=RBF(3), progress=lambda *round: rounds.append(round))
+    assert len(rounds) <= 5
