@@ -87,7 +87,9 @@ def _exact_outcome(dual: Dual, answer: Answer, tol: float) -> Outcome | None:
     for tries in range(FINISHES):
         if (iterate := finish(dual, answer.iterate, answer.b, afresh=tries > 0)) is None:
             return None
-        outcome = concluded(dual, polish(dual, iterate, tol), tol)
+        if iterate is not answer.iterate:
+            answer = polish(dual, iterate, tol)
+        outcome = concluded(dual, answer, tol)
         if outcome.proof.gap <= tol:
             break
         answer = outcome.proof.answer  # with its scores in twice the precision, to finish from

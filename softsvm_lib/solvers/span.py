@@ -18,7 +18,9 @@ def in_span(dual: Dual[LinearSpace], start: Answer | None, gap: float) -> Iterat
     """One iterate: the answer of the smaller problem, whose w is then made by (2)."""
     space = dual.space
     smaller = replace(dual, space=LinearSpace(features(row_products(space.X))))
-    for iterate in newton(smaller):
+    for number, iterate in enumerate(newton(smaller)):
+        if number == 0:  # one round from α = 0 is seldom near enough to be worth judging
+            continue
         answer = polish(smaller, iterate, 0.0)
         near = objectives(smaller, answer).gap <= FINISH_SMALL_AT
         if near and (finished := finish(smaller, answer.iterate, answer.b)):

@@ -39,6 +39,7 @@ def kkt_violation(K, y, alpha, C):
     [
         (newton, blobs(300, 5), 7),
         (newton, blobs(2500, 10), 10),
+        (newton, (blobs(600, 40)[0] * 10**0.5, blobs(600, 40)[1]), 9),
         (newton, (blobs(300, 5)[0] * [1e-2, 1, 1, 1e2, 1e2], blobs(300, 5)[1]), 9),
         (newton, words(), 6),
         (coordinate, words(), 8),
