@@ -10,17 +10,17 @@ from softsvm_lib.datasets import clouds, fifteen_points, rings
 from softsvm_lib.plots import explore_hulls, explore_outlier, explore_rbf
 from softsvm_lib.plots.hulls import matching_prices
 
-from .test_explorer import numbers, opened
+from .figures import PHONE, centre, numbers, opened, swipe
 
 X, y = fifteen_points()
-PHONE = dict(has_touch=True, viewport={"width": 360, "height": 900})
 
-MARKERS = """(svg) => [...svg.querySelectorAll("g")].map((g) => [g.getCTM().e, g.getCTM().f])"""
+MARKERS = """(svg) =>
+  [...svg.querySelectorAll("g")].map((g) => [g.getScreenCTM().e, g.getScreenCTM().f])"""
 ALONG = """(path) => {
   const length = path.getTotalLength();
   return Array.from({ length: length ? 400 : 0 }, (_, k) => {
     const { x, y } = path.getPointAtLength((length * k) / 400);
-    const at = new DOMPoint(x, y).matrixTransform(path.getCTM());
+    const at = new DOMPoint(x, y).matrixTransform(path.getScreenCTM());
     return [at.x, at.y];
   });
 }"""
@@ -30,7 +30,7 @@ class Panel:
     """Learns the map from pixels to data from where the markers are, and checks that it fits."""
 
     def __init__(self, page, number, points):
-        self.svg = page.locator(".scenes svg").nth(number)
+        self.svg = page.locator(".picture").nth(number)
         pixels = np.c_[self.svg.evaluate(MARKERS), np.ones(len(points))]
         self.to_data = np.linalg.lstsq(pixels, points)[0]
         assert pixels @ self.to_data == pytest.approx(points, abs=1e-3)
@@ -47,11 +47,6 @@ class Panel:
 
 def dials(page):
     return [float(text.split("=")[1]) for text in page.locator("output").all_inner_texts()]
-
-
-def centre(element):
-    box = element.bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
 def price_for(points, signs, cap):
@@ -98,7 +93,7 @@ def test_the_hard_margin_collapses_and_vanishes_while_the_soft_one_holds(browser
 @pytest.mark.browser
 def test_the_outlier_follows_a_mouse_until_it_is_let_go(browser, outlier):
     page = opened(browser, outlier)
-    markers = page.locator(".scenes svg").last.locator("g")
+    markers = page.locator(".picture").last.locator("g")
     page.mouse.move(**centre(markers.nth(12)))
     page.mouse.down()
     page.mouse.move(**centre(markers.nth(1)), steps=3)
@@ -114,14 +109,8 @@ def test_the_outlier_follows_a_mouse_until_it_is_let_go(browser, outlier):
 def test_the_outlier_follows_a_finger_and_the_page_stays_still(browser, outlier):
     page = opened(browser, outlier, **PHONE)
     page.evaluate("document.body.style.height = '3000px'")
-    markers = page.locator(".scenes svg").first.locator("g")
-    start, end = centre(markers.nth(12)), centre(markers.nth(0))
-    touch = page.context.new_cdp_session(page)
-    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [start]})
-    for share in (0.3, 0.6, 1):
-        at = {axis: start[axis] + share * (end[axis] - start[axis]) for axis in "xy"}
-        touch.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [at]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    markers = page.locator(".picture").first.locator("g")
+    swipe(page, centre(markers.nth(12)), centre(markers.nth(0)))
     assert dials(page) == X[0].tolist() and page.evaluate("scrollY") == 0
 
 

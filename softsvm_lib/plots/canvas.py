@@ -1,6 +1,7 @@
 """What every figure that moves has in common: its coordinates, its rounding and its HTML."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -16,11 +17,24 @@ from .plane import in_plane
 from .style import BLUE, GREEN, class_names
 
 NUMBERS = {case: number for number, case in enumerate(CASES)}
+SCRIPTS = ("canvas.js", "controls.js", "explorer.js", "scenes.js", "element.js")  # the last starts
+UNREAD = re.compile(r"^ *(//.*\n|/\*.*\*/\n|\n)?", re.MULTILINE)  # indents, comment lines, blanks
 
 
 @dataclass(frozen=True, repr=False)
 class Explorer:
-    """A figure that moves. A notebook shows it; `html` is the same for any web page."""
+    """A figure that moves. A notebook shows it, with no kernel and no network.
+
+    :ivar html: the figure with its data and its script, to put in any web page.
+    :ivar summary: one line, which stands in for the figure where only text can be shown.
+
+    >>> from softsvm_lib.datasets import fifteen_points
+    >>> from softsvm_lib.plots import explore
+    >>> figure = explore(*fifteen_points(), C_range=(1, 2))
+    >>> figure.summary
+    'Explorer of 15 points, C from 1 to 2'
+    >>> page = f"<!doctype html><meta charset='utf-8'>{figure.html}"
+    """
 
     html: str
     summary: str
@@ -61,15 +75,20 @@ class Canvas:
             "colours": [BLUE, GREEN],
             **content,
         }
-        script = files(__package__).joinpath("explorer.js").read_text("utf-8")
-        style = files(__package__).joinpath("explorer.css").read_text("utf-8")
+        script = "".join(map(_source, SCRIPTS))
+        style = _source("explorer.css")
         packed = escape(json.dumps(data, separators=(",", ":")), quote=False).replace("'", "&#39;")
         html = (
-            f"<softsvm-explorer data-lm-suppress-shortcuts data-path='{packed}'>"
+            f"<softsvm-explorer data-path='{packed}'>"
             "Run this cell, or trust the notebook, to see the explorer.</softsvm-explorer>\n"
             f"<script>{{const STYLE = `{style}`;\n{script}}}</script>"
         )
         return Explorer(html, summary)
+
+
+def _source(name: str) -> str:
+    """A file without what a browser skips, since every notebook output holds a copy."""
+    return UNREAD.sub("", files(__package__).joinpath(name).read_text("utf-8"))
 
 
 def rounded(values: Array | list[float], decimals: int = 7) -> list[float]:
