@@ -23,10 +23,21 @@ RETREAT = 100  # more than the overhang and its rounding up can add back
 def explore(
     X: Any, y: Any, C: float | None = None, C_range: tuple[float, float] | None = None
 ) -> Explorer:
-    """An interactive picture of a two-feature problem, which needs no kernel and no network.
+    """The solution in the plane and on the staircase, with a slider for C.
 
-    The slider starts at `C` and covers `C_range`: by default, the path's breakpoints, up to six
-    powers of ten. Of more than 1,000 points all are solved for, and 1,000 are drawn.
+    A click, a tap or an arrow key pins a point, to follow as C changes. Escape releases it.
+
+    :param X: the points, with two features. Of more than 1,000 all are solved for, and 1,000 drawn.
+    :param y: their labels, of two classes.
+    :param C: where the slider starts; by default, in its middle.
+    :param C_range: the slider's least and greatest C. By default it covers the path's breakpoints,
+        up to six powers of ten.
+    :returns: the figure, which a notebook shows.
+
+    >>> from softsvm_lib.datasets import fifteen_points
+    >>> from softsvm_lib.plots import explore
+    >>> explore(*fifteen_points(), C=1, C_range=(0.5, 2))
+    Explorer of 15 points, C from 0.5 to 2
     """
     canvas = Canvas(check(X, y, 1.0))
     path = solve_path(X, y, np.inf)

@@ -46,9 +46,17 @@ class Scene(NamedTuple):
 
 
 def explore_outlier(X: Any, y: Any, row: int, C: float = 1.0) -> Explorer:
-    """The hard margin beside the soft one, with the point in `row` free to be dragged.
+    """The hard margin beside the soft one, with one point free to be dragged.
 
-    It moves on a grid that covers the data, which have two features and at most 200 points.
+    :param X: at most 200 points, with two features.
+    :param y: their labels, of two classes.
+    :param row: the position in `X` of the point that moves, on a grid that covers the data.
+    :param C: the soft margin's price of slack.
+    :returns: the figure, which a notebook shows.
+
+    >>> from softsvm_lib.plots import explore_outlier
+    >>> explore_outlier([[0, 0], [1, 0], [3, 0]], [-1, -1, 1], row=1)
+    Explorer of 3 points with row 1 free to move
     """
     canvas = _canvas(X, y)
     C = as_positive(C, "C")
@@ -75,7 +83,14 @@ def explore_hulls(X: Any, y: Any) -> Explorer:
     """The classes' reduced convex hulls, with a slider for the cap μ on a mixture's weights.
 
     Once they part, it shows their closest points, and the SVM's band at the matching C.
-    The data have two features and at most 200 points.
+
+    :param X: at most 200 points, with two features.
+    :param y: their labels, of two classes.
+    :returns: the figure, which a notebook shows.
+
+    >>> from softsvm_lib.plots import explore_hulls
+    >>> explore_hulls([[0, 0], [2, 1], [1, 0], [3, 1]], [-1, -1, 1, 1])
+    Explorer of 4 points and their hulls
     """
     canvas = _canvas(X, y)
     signs = canvas.problem.y
@@ -107,8 +122,14 @@ def explore_hulls(X: Any, y: Any) -> Explorer:
 def explore_rbf(X: Any, y: Any, fresh: tuple[Any, Any] | None = None) -> Explorer:
     """The RBF kernel's solution, with sliders for C from 0.1 to 1000 and γ from 0.1 to 20.
 
-    Those suit two features of about unit spread. There may be at most 200 points.
-    `fresh` is a second X and y, on which each solution's error rate is shown.
+    :param X: at most 200 points, with two features. The sliders suit features of about unit spread.
+    :param y: their labels, of two classes.
+    :param fresh: a second X and y, on which each solution's error rate is shown.
+    :returns: the figure, which a notebook shows.
+
+    >>> from softsvm_lib.plots import explore_rbf
+    >>> explore_rbf([[0, 0], [1, 1], [0, 1], [1, 0]], [-1, -1, 1, 1])
+    Explorer of 4 points for each C and γ
     """
     canvas = _canvas(X, y)
     if fresh is not None and (count := np.shape(fresh[0])[0]) != len(fresh[1]):
