@@ -175,7 +175,14 @@ def test_the_page_hears_every_key_that_the_figure_does_not_use(browser, fifteen)
         return page.evaluate("heard") == keys.split("+")[-1]
 
     for control in page.locator("input, .picture").all():
-        for keys in ("Escape", "Control+s", "Meta+s", "Shift+Enter", "Shift+ArrowDown", "b"):
+        for keys in (
+            "Escape",
+            "Control+s",
+            "Meta+s",
+            "Shift+Enter",
+            "Shift+End",
+            "Control+ArrowUp",
+        ):
             assert heard(control, keys), keys
         assert not heard(control, "ArrowDown")
         page.mouse.click(**spot(page, 13))
