@@ -5,7 +5,7 @@
 Eq(w[k], Sum(lambda[i]*x[i, k]*y[i], (i, 1, n)))
 """
 
-from . import slips  # noqa: F401
+from . import loops, slips
 from .calculus import derivative, substitute
 from .comparing import differences, same
 from .concrete import written_out
@@ -17,12 +17,15 @@ from .kkt import Cases, complementary_slackness
 from .losses import restated
 from .numeric import evaluate, violation
 from .optimiser import optimum
-from .printing import show
+from .printing import Shown, show
 from .programs import Primal, Program, side_by_side
 from .refusals import OutOfReach
 from .stationarity import stationary
 from .sums import normal
 from .worked import derivation
+
+loops.install()
+slips.install()
 
 # In the order of the API page.
 __all__ = [
@@ -49,6 +52,7 @@ __all__ = [
     "evaluate",
     "violation",
     "show",
+    "Shown",
     "side_by_side",
     "written_out",
     "n",

@@ -7,7 +7,8 @@ import sympy as sp
 from sympy import Expr, Rel
 
 from .indices import all_indices, free_indices, names_in
-from .programs import Primal
+from .programs import Primal, stated
+from .trees import entry_of
 
 # The book's own letters come first, so that the hinge gives the primal of chapter 2.
 SLACKS = ("xi", "zeta", "eta", "omega")
@@ -23,9 +24,8 @@ class Additions:
     def __init__(self, primal: Primal) -> None:
         self.variables = list(primal.variables)
         self.constraints: dict[Expr, Rel] = {}
-        rules = primal.constraints
-        stated = sp.Tuple(primal.objective, *primal.variables, *rules, *rules.values())
-        self._taken = names_in(stated) | {index.name for index in all_indices(stated)}
+        whole = sp.Tuple(stated(primal), *primal.variables, *primal.constraints)
+        self._taken = names_in(whole) | {index.name for index in all_indices(whole)}
 
     def variable(self, names: Sequence[str], standing_for: Expr) -> Expr:
         self.variables.append(self._entry(names, standing_for))
@@ -43,6 +43,6 @@ class Additions:
         unused = [name for name in names if name not in self._taken]
         name = unused[0] if unused else next(a for a in numbered if a not in self._taken)
         self._taken.add(name)
-        if indices := free_indices(like):
-            return sp.IndexedBase(name, real=True)[tuple(indices)]
-        return sp.Symbol(name, real=True)
+        indices = free_indices(like)
+        kind = sp.IndexedBase if indices else sp.Symbol
+        return entry_of(kind(name, real=True), indices)

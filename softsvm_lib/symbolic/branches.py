@@ -6,7 +6,7 @@ import sympy as sp
 from sympy import Add, Expr
 
 from .signs import is_nonnegative, is_positive
-from .trees import degree, entries, factored_out, partition
+from .trees import degree, factored_out, holding, partition
 
 
 def branches(expr: Expr, variables: Sequence[Expr]) -> list[Expr]:
@@ -49,5 +49,5 @@ def common_core(parts: Sequence[Expr], variables: Sequence[Expr]) -> tuple[Expr,
 
 def _residual_sign(affine: Expr, variables: Sequence[Expr]) -> int:
     """Of r and −r, the one that reads as a residual, y − f."""
-    given = [term for term in Add.make_args(affine) if not entries(term, *variables)]
-    return -1 if (Add(*given) or affine).could_extract_minus_sign() else 1
+    _, given = holding(affine, *variables)
+    return -1 if (given or affine).could_extract_minus_sign() else 1

@@ -6,11 +6,11 @@ from itertools import product
 import sympy as sp
 from sympy import Add, Expr, Indexed, KroneckerDelta, Mul, Rel, Sum, Symbol
 
-from .indices import free_indices, is_typical, lettered, summed, total, unshared
+from .indices import free_indices, is_typical, lettered, summed, total, unshared, varying
 from .reading import check_variable, formula
 from .refusals import OutOfReach
 from .sums import Term, matchings, normal, terms
-from .trees import entries, mapped, owner, partition, subscripts, swapped
+from .trees import entries, holding, mapped, owner, subscripts, swapped
 
 
 def derivative(expr: Expr, variable: Expr) -> Expr:
@@ -73,7 +73,7 @@ def put_sum(expr: Expr, pattern: Sum, value: Expr) -> Expr:
             return node
         for naming in matchings(pattern.variables, node.variables):
             over = tuple(naming.values())
-            inner, outer = _holding(node.function, over)
+            inner, outer = varying(node.function, over)
             sought = Term(swapped(pattern.function, naming), over)
             found = [_put_once(term, sought, value) for term in terms(inner)]
             if None not in found:
@@ -88,12 +88,11 @@ def using(condition: Rel, expr: Expr, unknowns: Sequence[Expr]) -> Expr:
     """If the condition fixes one sum of unknowns, as Σλ = 1 does, `expr` with that put in."""
     if not isinstance(condition, sp.Eq):
         return expr
-    parts = Add.make_args(normal(condition.lhs - condition.rhs))
-    unknown, known = partition(parts, lambda term: entries(term, *unknowns))
-    number, fixed = Add(*unknown).as_coeff_Mul()
-    if not isinstance(fixed, Sum) or not set(free_indices(Add(*known))) <= set(free_indices(fixed)):
+    unknown, known = holding(normal(condition.lhs - condition.rhs), *unknowns)
+    number, fixed = unknown.as_coeff_Mul()
+    if not isinstance(fixed, Sum) or not set(free_indices(known)) <= set(free_indices(fixed)):
         return expr
-    return normal(put_sum(normal(expr), fixed, -Add(*known) / number))
+    return normal(put_sum(normal(expr), fixed, -known / number))
 
 
 def _slope(expr: Expr, variable: Expr) -> Expr:
@@ -111,15 +110,9 @@ def _slope(expr: Expr, variable: Expr) -> Expr:
     return Add(*(swapped(outer.diff(t), inner) * _slope(inner[t], variable) for t in inner))
 
 
-def _holding(body: Expr, indices: tuple[Expr, ...]) -> tuple[Expr, Expr]:
-    """The factors that depend on any of the indices, and the others."""
-    inner, outer = partition(Mul.make_args(body), lambda f: set(free_indices(f)) & set(indices))
-    return Mul(*inner), Mul(*outer)
-
-
 def _put_once(term: Term, sought: Term, value: Expr) -> Expr | None:
     """The sum of `term` over the indices of `sought`, if some naming makes it that sum."""
-    inner, outer = _holding(term.body, sought.over)
+    inner, outer = varying(term.body, sought.over)
     open_indices = [a for a in free_indices(sought.body) if a not in sought.over]
     places = [a for entry in sp.ordered(inner.atoms(Indexed)) for a in entry.indices]
     places = [place for place in places if not set(free_indices(place)) & set(sought.over)]

@@ -17,7 +17,7 @@ from .programs import Primal, Program, as_program, excess
 from .signs import is_positive
 from .statements import read_constraints
 from .sums import matchings, normal
-from .trees import entries, factored_out, owner, subscripts, swapped
+from .trees import entries, entry_of, factored_out, owner, subscripts, swapped
 
 #: Under each heading, the formulas in which two programs differ.
 Findings = dict[str, list[sp.Basic]]
@@ -63,7 +63,7 @@ def _renamings(program: Program, model: Program) -> Iterator[Program]:
         fitting = [(olds, news) for olds, news in pairings if _spans(olds) == _spans(news)]
         for olds, news in fitting:
             changes = {owner(old): owner(new) for old, new in zip(olds, news)}
-            moved = {e: _entry(changes[owner(e)], subscripts(e)) for e in entries(whole, *olds)}
+            moved = {e: entry_of(changes[owner(e)], subscripts(e)) for e in entries(whole, *olds)}
             objective, *rest = swapped(whole, moved)
             rules = len(program.constraints)
             yield Program(program.sense, objective, tuple(rest[rules:]), tuple(rest[:rules]))
@@ -73,10 +73,6 @@ def _renamings(program: Program, model: Program) -> Iterator[Program]:
 
 def _spans(variables: Sequence[Expr]) -> list[list[Range]]:
     return [[range_of(index) for index in subscripts(variable)] for variable in variables]
-
-
-def _entry(name: Expr, indices: tuple[Expr, ...]) -> Expr:
-    return name[indices] if indices else name
 
 
 def _compared(first: Program, second: Program) -> Findings:

@@ -10,9 +10,10 @@ from sympy import Add, Expr, Indexed, Sum, Symbol
 
 from .data import Data
 from .indices import free_indices
-from .numeric import prepared, tabulated
+from .numeric import prepared, prepared_whole, tabulated
 from .programs import Primal, Program, as_program
 from .reading import formula
+from .refusals import Refusal
 from .trees import mapped, swapped
 
 # More terms than this are past reading, and take SymPy seconds.
@@ -31,12 +32,11 @@ def written_out(problem: Any, values: Mapping[Any, Any]) -> Any:
     """
     if not isinstance(problem, Primal | Program):
         expr = prepared(formula(problem))
-        return sp.expand(_spelled(expr, _data(expr, values)))
+        return sp.expand(_spelled(expr, _checked(expr, Data(expr, values))))
     program = as_program(problem)
-    whole = prepared(sp.Tuple(program.objective, sp.Tuple(*program.constraints)))
-    given = {name: value for name, value in values.items() if name not in program.owners}
-    data = _data(sp.Tuple(whole, *program.variables), given)
-    objective, rules = whole
+    whole = prepared_whole(program)
+    data = _checked(whole, Data(whole, values, unknown=program.owners))
+    objective, rules, *_ = whole
     variables = (entry for variable in program.variables for entry in _instances(variable, data))
     spelled = (_spelled(each, data) for rule in rules for each in _instances(rule, data))
     kept = (rule for rule in spelled if rule.func(*rule.args) != sp.true)
@@ -44,10 +44,9 @@ def written_out(problem: Any, values: Mapping[Any, Any]) -> Any:
     return Program(program.sense, objective, tuple(variables), tuple(kept))
 
 
-def _data(expr: sp.Basic, values: Mapping[Any, Any]) -> Data:
-    data = Data(expr, values)
+def _checked(expr: sp.Basic, data: Data) -> Data:
     if (count := data.terms_in(expr.atoms(Sum))) > MOST_TERMS:
-        raise ValueError(f"up to {MOST_TERMS:,} terms are written out, and this has {count:,}")
+        raise Refusal(f"up to {MOST_TERMS:,} terms are written out, and this has {count:,}")
     return data
 
 
@@ -67,7 +66,7 @@ def _spelled(expr: Expr, data: Data) -> Expr:
         return _number(data.values[expr])
     if isinstance(expr, Indexed) and expr.base in data.values:
         if free := free_indices(expr):
-            raise ValueError(f"{expr} depends on {free[0]}: put a number there, or sum over it")
+            raise Refusal(f"{expr} depends on {free[0]}: put a number there, or sum over it")
         tabulated(expr, data)  # this checks that the entry exists
         place = (int(a) - data.first(expr, axis) for axis, a in enumerate(expr.indices))
         return _number(np.asarray(data.values[expr.base])[tuple(place)])

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from .conic_solver import minimum
-from .refusals import OutOfReach
+from .refusals import OutOfReach, Refusal
 
 #: A polynomial: the coefficient of each product of unknowns, which are given by their numbers.
 Form = dict[tuple[int, ...], float]
@@ -155,7 +155,7 @@ class Cones:
 
 def _check_finite(forms: Iterable[Form]) -> None:
     if not all(np.isfinite(list(form.values())).all() for form in forms):
-        raise ValueError("the values must be finite, apart from a bound that is infinite")
+        raise Refusal("the values must be finite, apart from a bound that is infinite")
 
 
 def _roots(form: Form) -> list[Form]:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csc_array
 
+from .refusals import Refusal
+
 if TYPE_CHECKING:
     from clarabel import DefaultSolution
 
@@ -30,9 +32,9 @@ def minimum(
         unit = b / np.abs(b).max(initial=1)
         start = str(_solved(0 * P, 0 * q, A, unit, cones).status)
         if start == "PrimalInfeasible":
-            raise ValueError("there is no optimum: the problem is infeasible")
+            raise Refusal("there is no optimum: the problem is infeasible")
         if start == "Solved" and str(_solved(P, q, A, unit, cones).status) == "DualInfeasible":
-            raise ValueError("there is no optimum: the problem is unbounded")
+            raise Refusal("there is no optimum: the problem is unbounded")
     else:
         point, room, prices = map(np.array, (solution.x, solution.s, solution.z))
         broken = A @ point + room - b
@@ -40,7 +42,7 @@ def minimum(
         error = room @ prices + np.abs(prices) @ np.abs(broken) + np.abs(point) @ np.abs(slope)
         if "Solved" in str(solution.status) and error <= ACCEPTED * max(1, abs(solution.obj_val)):
             return solution.obj_val, point
-    raise ValueError(
+    raise Refusal(
         "no optimum could be confirmed: there may be none, or the values need scaling towards 1"
     )
 

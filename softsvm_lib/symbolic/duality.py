@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 import sympy as sp
-from sympy import Add, Eq, Expr, Rel
+from sympy import Add, Expr, Rel
 
 from .calculus import using
 from .grouping import grouped_alike
 from .indices import free_indices, total
 from .losses import restated
-from .programs import Primal, Program, excess
+from .programs import Primal, Program, excess, rooms
 from .refusals import OutOfReach
 from .signs import is_positive
 from .stationarity import Step, step, without_minus
 from .sums import normal
-from .trees import degree, entries, partition
+from .trees import degree, entries, holding
 
 
 def lagrangian(primal: Primal) -> Expr:
@@ -50,7 +50,7 @@ def dual_with_steps(primal: Primal) -> tuple[Program, list[Step]]:
 
 
 def multiplier_signs(primal: Primal) -> list[Rel]:
-    return [m >= 0 for m, rule in primal.constraints.items() if not isinstance(rule, Eq)]
+    return [m >= 0 for m in rooms(primal)]
 
 
 def _check_convex(objective: Expr, variables: Sequence[Expr]) -> None:
@@ -69,7 +69,7 @@ def _minimised(
     while left:
         variable = _next(F, left)
         left.remove(variable)
-        own, others = (Add(*terms) for terms in _holding(F, variable))
+        own, others = holding(F, variable)
         known = [condition for earlier in steps for condition in earlier.conditions]
         own, used = _simplified(own, known if degree(own, [variable]) > 1 else [], multipliers)
         steps.append(step(own, variable, signs)._replace(uses=used))
@@ -95,13 +95,9 @@ def _simplified(
     return expr, tuple(used)
 
 
-def _holding(F: Expr, variable: Expr) -> tuple[list[Expr], list[Expr]]:
-    return partition(Add.make_args(F), lambda term: entries(term, variable))
-
-
 def _next(F: Expr, left: Sequence[Expr]) -> Expr:
     """Ramps go first, since their conditions may simplify the bowls."""
-    own = {variable: Add(*_holding(F, variable)[0]) for variable in left}
+    own = {variable: holding(F, variable)[0] for variable in left}
     ramps = [variable for variable in left if degree(own[variable], left) <= 1]
     bowls = [variable for variable in left if degree(own[variable], [variable]) > 1]
     if not ramps and not bowls:

@@ -11,10 +11,11 @@ from .calculus import derivative, put
 from .grouping import grouped_alike, leading_sign
 from .indices import free_indices, is_typical
 from .programs import Program, as_program, excess
+from .reading import check_variable
 from .refusals import OutOfReach
 from .signs import is_nonnegative
 from .sums import normal
-from .trees import around_sums, degree, entries, factored_out, owner, partition
+from .trees import cancelled, degree, entries, factored_out, holding, owner, partition
 
 
 def eliminate(program: Program, *multipliers: Expr) -> Program:
@@ -26,6 +27,7 @@ def eliminate(program: Program, *multipliers: Expr) -> Program:
     """
     program = as_program(program)
     for m in multipliers:
+        check_variable(m, program.objective)
         if not (shorter := _without(program, m)):
             raise OutOfReach(
                 f"cannot eliminate {m}: it must be absent from the objective, and have a constant "
@@ -80,14 +82,14 @@ def _solved(rule: Rel, m: Expr, variables: Sequence[Expr]) -> tuple[Expr, Expr] 
     """An entry of m and its value, if the rule gives every entry exactly one."""
     if not isinstance(rule, Eq):
         return None
-    own, others = partition(Add.make_args(normal(excess(rule))), lambda term: entries(term, m))
-    parts = [factored_out(term, variables) for term in own]
+    own, others = holding(normal(excess(rule)), m)
+    parts = [factored_out(term, variables) for term in Add.make_args(own)]
     if len({entry for _, entry in parts}) != 1:
         return None
     entry = parts[0][1]
-    coefficient = around_sums(sp.cancel, Add(*(weight for weight, _ in parts)))
+    coefficient = cancelled(Add(*(weight for weight, _ in parts)))
     if is_typical(entry) and free_indices(entry) == free_indices(rule) and coefficient.is_nonzero:
-        return entry, -Add(*others) / coefficient
+        return entry, -others / coefficient
     return None
 
 
@@ -95,8 +97,7 @@ def _tidied(rule: Rel, variables: Sequence[Expr]) -> Rel | None:
     """The unknowns on the left and the constants on the right; None if it always holds."""
     if degree(excess(rule), variables) > 1:
         return rule
-    terms = Add.make_args(normal(excess(rule)))
-    unknown, known = (Add(*part) for part in partition(terms, lambda t: entries(t, *variables)))
+    unknown, known = holding(normal(excess(rule)), *variables)
     is_equality = isinstance(rule, Eq)
     if unknown == 0:
         holds = known == 0 if is_equality else is_nonnegative(-known)

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from sympy import Add, Expr, Indexed, KroneckerDelta, Symbol
+from sympy import Add, Expr, Indexed, KroneckerDelta
 
 from .data import Data
-from .indices import Range, is_index, range_of, sizes_in, summed
+from .indices import Range, is_index, range_of, sizes_in, summed, things_in
 from .kernels import GRAM
 from .numeric import prepared, tabulated
 from .reading import formula
 from .refusals import OutOfReach
 from .sums import matchings, normal, split
-from .trees import around_sums, mapped, nodes, owner, swapped
+from .trees import around_sums, cancelled, mapped, nodes, swapped
 
 # One draw tells two different polynomials apart. The rest are for corners and narrow domains.
 DRAWS = 40
@@ -44,7 +44,7 @@ def equal(left: Expr, right: Expr) -> bool:
 def difference(left: Expr, right: Expr) -> Expr:
     """`left` − `right`, with all that can be shown to cancel cancelled."""
     # Cancelling may free a term of its index, and it then belongs with other terms.
-    return _cancelled(_cancelled(_logs_apart(left - right)))
+    return _collected(_collected(_logs_apart(left - right)))
 
 
 def _logs_apart(expr: Expr) -> Expr:
@@ -55,13 +55,13 @@ def _logs_apart(expr: Expr) -> Expr:
     return around_sums(lambda log: sp.expand_log(sp.log(sp.factor(log.args[0]))), expr)
 
 
-def _cancelled(expr: Expr) -> Expr:
+def _collected(expr: Expr) -> Expr:
     """The terms under the same sums as one fraction, averaged over the orders of the indices."""
     groups = defaultdict(list)
     for body, over in map(split, Add.make_args(normal(expr))):
         orders = [swapped(body, naming) for naming in matchings(over, over)]
         groups[over].append(Add(*orders) / len(orders))
-    parts = (summed(around_sums(sp.cancel, Add(*groups[over])), over) for over in groups)
+    parts = (summed(cancelled(Add(*groups[over])), over) for over in groups)
     return Add(*parts)
 
 
@@ -85,8 +85,7 @@ def _drawn(expr: Expr, random: np.random.Generator, within_domains: bool) -> Dat
     sizes = {size: room + random.choice(SIZES) for size in sp.ordered(sizes_in(expr))}
     data = Data(expr, sizes)
     labels = _labels(expr, data)
-    things = {owner(e) for e in nodes(expr) if isinstance(e, Indexed | Symbol) and not is_index(e)}
-    for thing in sp.ordered(things - sizes.keys()):
+    for thing in sp.ordered(things_in(expr) - sizes.keys()):
         spans = data.axes.get(thing, [])
         shape = [len(_places(span, data, room)) for span in spans]
         value: Any = random.uniform(0, 1, shape) if spans else random.uniform(1, 2)

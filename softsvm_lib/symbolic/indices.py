@@ -1,6 +1,7 @@
 """Indices: what each runs over, and which letter a summed one is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from numbers import Number
 from typing import Any
 
 import sympy as sp
@@ -57,6 +58,8 @@ def total(expr: Expr, *indices: Expr) -> Expr:
     """The sum of `expr` over the whole range of each index."""
     if not indices:
         raise OutOfReach("say which index to sum over, as in total(xi[i], i)")
+    if not isinstance(expr, Expr | Number) or any(isinstance(a, tuple) for a in indices):
+        raise OutOfReach("total takes a formula and then its indices alone, as in total(xi[i], i)")
     return Sum(expr, *((index, *range_of(index)) for index in indices))
 
 
@@ -64,11 +67,15 @@ def summed(expr: Expr, indices: Iterable[Expr]) -> Expr:
     """Like `total`, but with constants in front, and no sum over what does not vary."""
     free = free_indices(expr)
     used, idle = partition(indices, lambda index: index in free)
-    inside, front = partition(sp.Mul.make_args(expr), lambda f: set(free_indices(f)) & set(used))
-    front += [length(range_of(index)) for index in idle]
-    if used:
-        front.append(total(sp.Mul(*inside), *used))
-    return sp.Mul(*front)
+    inside, front = varying(expr, used)
+    counts = (length(range_of(index)) for index in idle)
+    return sp.Mul(front, *counts, total(inside, *used) if used else 1)
+
+
+def varying(product: Expr, indices: Sequence[Expr]) -> tuple[Expr, Expr]:
+    """A product as its factors that depend on any of the indices, and the others."""
+    inner, outer = partition(sp.Mul.make_args(product), lambda f: _free(f).intersection(indices))
+    return sp.Mul(*inner), sp.Mul(*outer)
 
 
 def free_indices(expr: Basic) -> list[Expr]:
@@ -89,10 +96,14 @@ def sizes_in(expr: Basic) -> set[Symbol]:
     return {size for end in ends for size in end.free_symbols}
 
 
+def things_in(expr: Basic) -> set[Expr]:
+    """Every number, array and size, but no index."""
+    named = (e for e in nodes(expr) if isinstance(e, Indexed | Symbol) and not is_index(e))
+    return set(map(owner, named)) | sizes_in(expr)
+
+
 def names_in(expr: Basic) -> set[str]:
-    """The name of every number, array and size, but of no index."""
-    things = (e for e in nodes(expr) if isinstance(e, Indexed | Symbol) and not is_index(e))
-    return {owner(thing).name for thing in (*things, *sizes_in(expr))}
+    return {thing.name for thing in things_in(expr)}
 
 
 def private(index: Expr) -> Idx:

@@ -1,28 +1,24 @@
 """The KKT conditions, and the cases into which they sort one point."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, product
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 import sympy as sp
 from sympy import Add, Eq, Expr, Rel
-from sympy.polys.rings import PolyElement
 
 from .calculus import derivative
+from .cells import Cell, chain, landmarks, possible_cells
 from .duality import lagrangian
 from .indices import free_indices, lettered, range_of, unshared
-from .inequalities import NONNEGATIVE, POSITIVE, ZERO, Fact, not_linear, polynomials, possible
+from .inequalities import not_linear
 from .losses import restated
 from .printing import Showable, Shown, table
-from .programs import Primal, excess
-from .reading import formula
+from .programs import Primal, excess, rooms
+from .reading import check_dict, formula, square_of
 from .refusals import OutOfReach
-from .signs import is_positive
 from .sums import normal
 from .textbook import latex, text
 from .trees import degree, entries, subscripts, swapped
-
-#: For each quantity, its piece: 0 is below the first mark, 1 is on it, 2 is past it, and so on.
-Cell = tuple[int, ...]
 
 # Each inequality doubles the branches of complementary slackness; this many take seconds.
 MOST_INEQUALITIES = 6
@@ -30,9 +26,7 @@ MOST_INEQUALITIES = 6
 
 def complementary_slackness(primal: Primal) -> list[Eq]:
     """At the optimum, each inequality is tight or its multiplier is zero."""
-    rules = restated(primal).constraints
-    rooms = {m: -excess(rule) for m, rule in rules.items() if not isinstance(rule, Eq)}
-    return [Eq(m * room, 0, evaluate=False) for m, room in rooms.items()]
+    return [Eq(m * room, 0, evaluate=False) for m, room in rooms(restated(primal)).items()]
 
 
 class Cases(Showable):
@@ -49,7 +43,8 @@ class Cases(Showable):
 
     def __init__(self, primal: Primal, names: Mapping[Expr, Expr]) -> None:
         primal = restated(primal)
-        names = {formula(name): formula(meaning) for name, meaning in names.items()}
+        check_dict(names, "the names", "{m[i]: y[i] * f}")
+        names = {formula(name): _read(meaning, primal.variables) for name, meaning in names.items()}
         indices = _indices_of_a_case(primal, names)
         multipliers = _at(indices, list(primal.constraints))
         own = _at(indices, primal.variables)
@@ -60,25 +55,25 @@ class Cases(Showable):
 
         F = lagrangian(primal)
         equalities = [local(derivative(F, variable), variable) for variable in own]
-        rooms = {}
+        own_rooms = {}
         for m, at in multipliers.items():
             room = local(-excess(primal.constraints[m]), m)
             if isinstance(primal.constraints[m], Eq):
                 equalities.append(room)
             else:
-                rooms[at] = room
-        if len(rooms) > MOST_INEQUALITIES:
+                own_rooms[at] = room
+        if len(own_rooms) > MOST_INEQUALITIES:
             raise OutOfReach(f"cases take up to {MOST_INEQUALITIES} inequalities for each point")
         self.quantities = [*multipliers.values(), *own.values(), *names]
-        conditions = [*rooms.values(), *equalities]
+        conditions = [*own_rooms.values(), *equalities]
         for condition in conditions:
             if degree(condition, [*self.quantities, *primal.variables]) > 1:
                 raise not_linear(condition)
         self._marks = {
-            v: _landmarks(v, self.quantities, conditions, zero_first=v not in names)
+            v: landmarks(v, self.quantities, conditions, zero_first=v not in names)
             for v in self.quantities
         }
-        self._cells = _cells(self._marks, rooms, equalities, _shared_rooms(primal))
+        self._cells = possible_cells(self._marks, own_rooms, equalities, _shared_rooms(primal))
 
     def given(self, *premises: Rel) -> Shown:
         """All that follows from some premises, each of which compares a quantity with a mark."""
@@ -107,7 +102,8 @@ class Cases(Showable):
 
     def _where(self, premises: Sequence[Rel]) -> set[Cell]:
         cells = self._cells
-        for premise in map(formula, premises):
+        marks = [mark for some in self._marks.values() for mark in some]
+        for premise in (_read(typed, marks) for typed in premises):
             if not premise.is_Relational or premise.rhs not in self._marks.get(premise.lhs, ()):
                 raise OutOfReach(f"{premise} must compare a quantity with a mark: {self._marks}")
             at = self.quantities.index(premise.lhs)
@@ -121,9 +117,9 @@ class Cases(Showable):
             pieces = {cell[at] for cell in cells}
             firsts = sorted(piece for piece in pieces if piece - 1 not in pieces)
             lasts = sorted(piece for piece in pieces if piece + 1 not in pieces)
-            chains = [_chain(v, self._marks[v], *run) for run in zip(firsts, lasts)]
-            tex = (" ".join(_TEX.get(a) or latex(a) for a in chain) for chain in chains)
-            plain = (" ".join(map(text, chain)) for chain in chains)
+            chains = [chain(v, self._marks[v], *run) for run in zip(firsts, lasts)]
+            tex = (" ".join(_TEX.get(a) or latex(a) for a in parts) for parts in chains)
+            plain = (" ".join(map(text, parts)) for parts in chains)
             row.append((r"\text{ or }".join(tex), " or ".join(plain)))
         return row
 
@@ -132,11 +128,18 @@ _IMPOSSIBLE = Shown(r"\text{impossible}", "impossible")
 _TEX = {"=": "=", "<": "<", ">": ">", "<=": r"\leq", ">=": r"\geq", "any": r"\text{any }"}
 
 
+def _read(typed: Expr, known: Sequence[Expr]) -> Expr:
+    """A formula, with R² as the symbol that stands for it if the known formulas have that."""
+    expr = formula(typed)
+    symbols = sp.Tuple(*known).atoms(sp.Symbol)
+    roots = (a for a in expr.atoms(sp.Symbol) if square_of(a) in symbols)
+    return swapped(expr, {root**2: square_of(root) for root in roots})
+
+
 def _shared_rooms(primal: Primal) -> list[Expr]:
     """The room in each bound, such as ρ ≥ 0, on numbers that all the cases share."""
-    rules = primal.constraints.values()
-    rooms = (-excess(rule) for rule in rules if not isinstance(rule, Eq))
-    return [a for a in rooms if not a.has(sp.Indexed) and degree(a, primal.variables) == 1]
+    shared = (room for room in rooms(primal).values() if not room.has(sp.Indexed))
+    return [room for room in shared if degree(room, primal.variables) == 1]
 
 
 def _indices_of_a_case(primal: Primal, names: Mapping[Expr, Expr]) -> list[Expr]:
@@ -172,73 +175,3 @@ def _named(expr: Expr, names: Mapping[Expr, Expr], variables: Sequence[Expr]) ->
     if rest.has(sp.Sum):
         raise OutOfReach(f"{lettered(expr)} involves a sum; give that part a symbol in `names`")
     return rest
-
-
-def _landmarks(
-    v: Expr, quantities: list[Expr], conditions: list[Expr], zero_first: bool
-) -> list[Expr]:
-    """Where to cut the range of v. A mark that has no order among those before it is dropped."""
-    at_zero = dict.fromkeys(quantities, sp.S.Zero)
-    slopes = {
-        c: sp.expand(swapped(c, at_zero | {v: sp.S.One}) - swapped(c, at_zero)) for c in conditions
-    }
-    roots = [sp.expand(-swapped(c, at_zero) / slopes[c]) for c in conditions if slopes[c] != 0]
-    marks: list[Expr] = []
-    for mark in [sp.S.Zero, *roots] if zero_first else [*roots, sp.S.Zero]:
-        below = [other for other in marks if is_positive(mark - other)]
-        above = [other for other in marks if is_positive(other - mark)]
-        if below + above == marks:
-            marks = [*below, mark, *above]
-    return marks
-
-
-def _cells(
-    marks: dict[Expr, list[Expr]],
-    rooms: dict[Expr, Expr],
-    equalities: list[Expr],
-    shared: list[Expr],
-) -> set[Cell]:
-    """Every combination of pieces that some branch of complementary slackness allows."""
-    heights = [[v - mark for mark in marks[v]] for v in marks]
-    nonnegative = [*rooms, *rooms.values(), *shared]
-    every = [*nonnegative, *equalities, *(a for some in heights for a in some)]
-    side, unknowns = polynomials(every)
-
-    def explore(facts: list[Fact], cell: Cell) -> Iterator[Cell]:
-        if not possible(facts, unknowns):
-            return
-        if len(cell) == len(heights):
-            yield cell
-            return
-        for piece, inside in enumerate(_pieces([side[a] for a in heights[len(cell)]])):
-            yield from explore(facts + inside, (*cell, piece))
-
-    always = [Fact(side[a], NONNEGATIVE) for a in nonnegative]
-    always += [Fact(side[a], ZERO) for a in equalities]
-    cells: set[Cell] = set()
-    for tight in product(*rooms.items()):
-        cells.update(explore(always + [Fact(side[a], ZERO) for a in tight], ()))
-    return cells
-
-
-def _pieces(heights: list[PolyElement]) -> Iterator[list[Fact]]:
-    """The facts that define each piece of a range, from the quantity's height above each mark."""
-    past: list[Fact] = []
-    for height in heights:
-        yield [*past, Fact(-height, POSITIVE)]
-        yield [Fact(height, ZERO)]
-        past = [Fact(height, POSITIVE)]
-    yield past
-
-
-def _chain(v: Expr, marks: list[Expr], first: int, last: int) -> list[Expr | str]:
-    """The pieces from `first` to `last`, as in 0 < v <= 1. The odd pieces are the marks."""
-    if first == last and first % 2:
-        return [v, "=", marks[first // 2]]
-    ceiling = ["<=" if last % 2 else "<", marks[last // 2]] if last < 2 * len(marks) else []
-    if first == 0:
-        return [v, *ceiling] if ceiling else ["any", v]
-    floor = marks[(first - 1) // 2]
-    if ceiling:
-        return [floor, "<=" if first % 2 else "<", v, *ceiling]
-    return [v, ">=" if first % 2 else ">", floor]

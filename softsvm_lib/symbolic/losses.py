@@ -13,15 +13,17 @@ from .additions import ARGUMENTS, FLOOR_MULTIPLIERS, LEVELS, MULTIPLIERS, SLACKS
 from .branches import branches, common_core
 from .conjugates import ENTROPY, EXP, MINUS_LOG, SOFTPLUS, Z
 from .indices import is_typical, lettered
-from .programs import Primal
+from .programs import Primal, rewritten, stated
 from .refusals import OutOfReach
 from .signs import is_nonnegative, is_positive
+from .squares import in_squares
 from .trees import (
-    around_sums,
+    cancelled,
     children,
     degree,
     entries,
     factored_out,
+    holding,
     mapped,
     nodes,
     owner,
@@ -46,15 +48,14 @@ def restated(primal: Primal) -> Primal:
     """
     if not isinstance(primal, Primal):
         raise OutOfReach(f"expected a Primal, and got a {type(primal).__name__}")
+    primal = in_squares(primal)
     restater = _Restater(primal)
     objective = restater.stand_in(primal.objective, ABOVE, in_objective=True)
     rules = {m: restater.constraint(rule) for m, rule in primal.constraints.items()}
     added = restater.added
     if objective == primal.objective and rules == primal.constraints:
         return primal
-    stated = sp.Tuple(objective, *rules.values(), *added.constraints.values())
-    given = list(stated.atoms(sp.Symbol, sp.Indexed))  # the user's own statement was checked
-    return Primal(objective, added.variables, rules | added.constraints, constants=given)
+    return rewritten(objective, added.variables, rules | added.constraints)
 
 
 class _Restater:
@@ -62,8 +63,7 @@ class _Restater:
         self.added = Additions(primal)
         self.variables = self.added.variables
         # F can be minimised over a variable only if it curves in one way. Squares come first.
-        stated = sp.Tuple(primal.objective, *primal.constraints.values())
-        squares = [node for node in nodes(stated) if self._is_plain_quadratic(node, True)]
+        squares = [node for node in nodes(stated(primal)) if self._is_plain_quadratic(node, True)]
         self.curves = {owner(e): Z**2 for e in entries(sp.Tuple(*squares), *self.variables)}
 
     def constraint(self, rule: Rel) -> Rel:
@@ -153,11 +153,11 @@ class _Restater:
     def _log_of_exponentials(self, inner: Expr) -> Expr | None:
         if not self._adds_exponentials(inner):
             return None
-        varying, constant = partition(Add.make_args(inner), lambda a: entries(a, *self.variables))
-        weight, power = factored_out(Add(*varying), self.variables)
-        if constant and isinstance(power, sp.exp):
-            shift = sp.log(weight / Add(*constant))
-            return self._smooth(SOFTPLUS, power.exp + shift) + sp.log(Add(*constant))
+        varying, constant = holding(inner, *self.variables)
+        weight, power = factored_out(varying, self.variables)
+        if constant != 0 and isinstance(power, sp.exp):
+            shift = sp.log(weight / constant)
+            return self._smooth(SOFTPLUS, power.exp + shift) + sp.log(constant)
         # log S is the least value of t + S exp(−t) − 1.
         level = self.added.variable(LEVELS, inner)
         return level + self.stand_in(self._lowered(lettered(inner), level), ABOVE) - 1
@@ -191,7 +191,7 @@ class _Restater:
         for sign in (1, -1):
             amount = sign * Mul(*others)
             power = sign * side
-            scale = around_sums(sp.cancel, logs[0].args[0] / amount**power)
+            scale = cancelled(logs[0].args[0] / amount**power)
             if not entries(scale, *self.variables) and is_positive(scale):
                 return side * self._smooth(ENTROPY, amount) + Mul(*others) * sp.log(scale)
         return None
@@ -244,8 +244,8 @@ def _sign(weight: Expr) -> int:
 def _not_convex(expr: Expr, side: int) -> OutOfReach:
     if side == BELOW and expr.is_Pow and expr.base.is_Symbol and expr.exp == 2:
         return OutOfReach(
-            f"{expr} on the larger side is not convex in {expr.base}: let the square itself be "
-            f'the variable, as sympy.Symbol("{expr.base}^2", real=True)'
+            f"{expr} on the larger side is not convex in {expr.base}: write {expr.base} only as "
+            f'its square, or let that be the variable, as sympy.Symbol("{expr.base}^2", real=True)'
         )
     if isinstance(expr, sp.Piecewise):
         return OutOfReach(

@@ -14,7 +14,7 @@ from .indices import free_indices, is_index, unshared
 from .kernels import with_gram
 from .programs import Program, as_program, excess
 from .reading import formula
-from .refusals import OutOfReach
+from .refusals import OutOfReach, Refusal
 
 
 class Table(NamedTuple):
@@ -59,6 +59,12 @@ def violation(program: Program, values: Mapping[Any, Any]) -> float:
 def prepared(expr: sp.Basic) -> Expr:
     """`expr` in the form that `tabulated` takes."""
     return unshared(with_gram(expr))
+
+
+def prepared_whole(program: Program) -> Expr:
+    """The same for a program: its objective, a tuple of its constraints, and then its variables."""
+    rules = sp.Tuple(*program.constraints)
+    return prepared(formula(sp.Tuple(program.objective, rules, *program.variables)))
 
 
 def tabulated(expr: Expr, data: Data) -> Table:
@@ -133,7 +139,7 @@ def _check_labels(delta: KroneckerDelta, data: Data) -> None:
 def _check_within(place: Expr, values: np.ndarray, allowed: range) -> None:
     if not np.isin(values, allowed).all():
         name = place.base if isinstance(place, Indexed) else place
-        raise ValueError(
+        raise Refusal(
             f"{name} picks an entry, so it must be a whole number "
             f"from {allowed.start} to {allowed.stop - 1}"
         )

@@ -1,6 +1,6 @@
 """Any small convex program, solved in numbers as a check on a derivation.
 
-It reads the program as it stands, and shares no step with the derivation.
+It reads the program as it stands. Taking R² for R is the one step it shares with the derivation.
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,11 +15,12 @@ from sympy import Add, Expr, Indexed, Mul, Sum, Symbol
 from .cones import ONE, Cones, Form, not_convex, plus, scaled
 from .data import Data
 from .indices import free_indices, is_index
-from .numeric import prepared, tabulated
-from .programs import Program, as_program, excess
-from .reading import formula
+from .numeric import prepared_whole, tabulated
+from .programs import Primal, Program, as_program, excess
+from .refusals import Refusal
 from .signs import is_nonnegative
-from .trees import around_sums, degree, factored_out, owner, partition, subscripts
+from .squares import in_squares, squares
+from .trees import cancelled, degree, factored_out, owner, partition, subscripts
 
 #: The value of each index.
 Place = dict[Expr, int]
@@ -37,13 +38,15 @@ def optimum(program: Program, values: Mapping[Any, Any]) -> tuple[float, dict[An
     more. Otherwise a ValueError says that the problem is infeasible, or unbounded, or that no
     optimum could be confirmed.
     """
+    if isinstance(program, Primal) and (new := squares(program)):
+        value, point = optimum(in_squares(program), values)
+        roots = {square.base: np.sqrt(max(point.pop(new[square]), 0)) for square in new}
+        return value, roots | point
     program = as_program(program)
     sign = 1 if program.sense == "min" else -1
-    whole = sp.Tuple(program.objective, sp.Tuple(*program.constraints), *program.variables)
-    whole = prepared(formula(whole))
+    whole = prepared_whole(program)
     objective, rules, *_ = whole
-    given = {key: value for key, value in values.items() if key not in program.owners}
-    reader = _Reader(program, Data(whole, given))
+    reader = _Reader(program, Data(whole, values, unknown=program.owners))
     reader.check_size(whole)
     for rule in rules:
         for place in reader.places(free_indices(rule), {}):
@@ -78,7 +81,7 @@ class _Reader:
     def check_size(self, expr: Expr) -> None:
         count = self.data.terms_in(filter(self.degree, expr.atoms(Sum)))
         if self.cones.count > MOST_UNKNOWNS or count > MOST_TERMS:
-            raise ValueError(
+            raise Refusal(
                 f"optimum takes up to {MOST_UNKNOWNS:,} unknowns and {MOST_TERMS:,} terms, and "
                 f"this has {self.cones.count:,} and {count:,}: check on fewer points"
             )
@@ -91,7 +94,7 @@ class _Reader:
         values, indices = self.table(expr)
         value = float(values[tuple(place[index] for index in indices)])
         if np.isnan(value):
-            raise ValueError(f"{expr} is not a number with these values")
+            raise Refusal(f"{expr} is not a number with these values")
         return value
 
     def form(self, expr: Expr, place: Place) -> Form:
@@ -193,8 +196,4 @@ class _Reader:
 
 # These two are asked the same question at every value of an index.
 _is_nonnegative = cache(is_nonnegative)
-
-
-@cache
-def _reduced(expr: Expr) -> Expr:
-    return around_sums(sp.cancel, expr)
+_reduced = cache(cancelled)

@@ -1,5 +1,6 @@
 """Optimisation problems, as stated and as derived."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +9,9 @@ import sympy as sp
 from sympy import Expr, Rel
 
 from .printing import Showable, Shown, chained, program_latex, table, words
+from .reading import check_dict
 from .refusals import OutOfReach
+from .repeats import key_typed_twice
 from .statements import check_statement, read_constraints, read_objective, read_variables
 from .sums import normal
 from .textbook import latex, text
@@ -70,10 +73,11 @@ class Primal(Showable):
         constants: Sequence[Expr] = (),
     ) -> None:
         constraints = {} if constraints is None else constraints
-        if not isinstance(constraints, Mapping):
+        check_dict(constraints, "the multipliers and their constraints", "{lam[i]: y[i] * f >= 1}")
+        if twice := key_typed_twice("constraints", sys._getframe()):
             raise OutOfReach(
-                "give the constraints as a dict from each multiplier to its constraint, "
-                "as in {lam[i]: y[i] * f >= 1}"
+                f"{twice} is the multiplier of two constraints, and a dict keeps only the last: "
+                "give each its own"
             )
         self.objective = read_objective(objective)
         self.variables = read_variables(variables)
@@ -90,6 +94,12 @@ class Primal(Showable):
         return self.program.shown(tag)
 
 
+def rewritten(objective: Expr, variables: Sequence[Expr], rules: Mapping[Expr, Rel]) -> Primal:
+    """A primal that the engine made from one already checked, so no variable is left out."""
+    given = sp.Tuple(objective, *rules.values()).atoms(sp.Symbol, sp.Indexed)
+    return Primal(objective, variables, rules, constants=list(given))
+
+
 def as_program(problem: Any) -> Program:
     if not isinstance(problem, Primal | Program):
         raise OutOfReach(f"expected a Primal or a Program, and got a {type(problem).__name__}")
@@ -102,10 +112,22 @@ def excess(constraint: Rel) -> Expr:
     return difference if isinstance(constraint, sp.LessThan) else -difference
 
 
+def rooms(primal: Primal) -> dict[Expr, Expr]:
+    """For the multiplier of each inequality, the amount by which that is not tight."""
+    rules = primal.constraints.items()
+    return {m: -excess(rule) for m, rule in rules if not isinstance(rule, sp.Eq)}
+
+
+def stated(primal: Primal) -> sp.Tuple:
+    """The objective and the constraints, as one formula."""
+    return sp.Tuple(primal.objective, *primal.constraints.values())
+
+
 def side_by_side(base: Program, others: Mapping[str, Program]) -> Shown:
     """A table of what each program adds to the objective of `base`, and of its constraints."""
     heads = ("primal", "added to the objective", "constraints")
     rows = [[(rf"\textbf{{{head}}}", head) for head in heads]]
+    check_dict(others, "the other programs", '{"hard margin": program}')
     for name, other in others.items():
         added = normal(other.objective - base.objective)
         rules = other.constraints

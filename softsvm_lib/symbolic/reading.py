@@ -1,18 +1,23 @@
 """What a user typed, checked for meaning. Every public function starts here."""
 
 import sys
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr, Indexed, IndexedBase, KroneckerDelta, Sum, Symbol
 
-from .indices import Range, all_indices, is_index, names_in, range_of, sizes_in
+from .indices import Range, is_index, names_in, range_of, sizes_in, things_in
 from .refusals import OutOfReach
 from .trees import entries, nodes, owner, subscripts, swapped
 
 # A float that prints like a fraction this simple, such as 1 / 3, means it.
 SIMPLE_DENOMINATOR = 1000
+NO_MATRICES = (
+    'the engine takes matrices entry by entry: declare w = sympy.IndexedBase("w", real=True), '
+    "and write an inner product as total(w[k] * x[i, k], k)"
+)
 
 
 def formula(typed: Any) -> Expr:
@@ -22,10 +27,7 @@ def formula(typed: Any) -> Expr:
     except sp.SympifyError:
         raise OutOfReach(f"expected a SymPy formula, and got a {type(typed).__name__}") from None
     if expr.has(sp.MatrixExpr, sp.MatrixBase):
-        raise OutOfReach(
-            'write matrices entry by entry: declare w = sympy.IndexedBase("w", real=True), '
-            "and write an inner product as total(w[k] * x[i, k], k)"
-        )
+        raise OutOfReach(NO_MATRICES)
     for node in nodes(expr):
         _check_node(node)
     if indices := [size for size in sizes_in(expr) if is_index(size)]:
@@ -35,6 +37,11 @@ def formula(typed: Any) -> Expr:
     _check_namesakes(expr)
     axes(expr)
     return swapped(expr, {number: exact(number) for number in expr.atoms(sp.Float)})
+
+
+def check_dict(typed: Any, contents: str, example: str) -> None:
+    if not isinstance(typed, Mapping):
+        raise OutOfReach(f"give {contents} as a dict, as in {example}")
 
 
 def exact(number: Any) -> Expr:
@@ -49,6 +56,12 @@ def check_variable(variable: Any, expr: Basic) -> None:
     """Refuse what is not a number or an entry that can vary within `expr`."""
     if isinstance(variable, IndexedBase):
         raise OutOfReach(_needs_index(variable))
+    absent = (a for a in formula(variable).atoms(Symbol) if a.name not in names_in(expr))
+    if any(square_of(a).name in names_in(expr) for a in absent):
+        raise OutOfReach(
+            f"the variable is now a square, with a symbol of its own: in place of {variable}, "
+            "take it from restated(primal).variables"
+        )
     if not isinstance(formula(variable), Symbol | Indexed) or is_index(variable):
         raise OutOfReach(f"{variable} must be a symbol, or an entry such as w[k] or xi[i]")
     formula(sp.Tuple(expr, variable))
@@ -60,6 +73,11 @@ def check_variable(variable: Any, expr: Basic) -> None:
             f"{variable} is not in the formula, but something of the same name is: "
             "use that one, with its index if it has any"
         )
+
+
+def square_of(number: Symbol) -> Symbol:
+    """The symbol that stands for R², once that is the variable."""
+    return Symbol(f"{number.name}^2", real=True)
 
 
 def axes(expr: Basic) -> dict[IndexedBase, list[Range | None]]:
@@ -115,9 +133,8 @@ def _check_node(node: Basic) -> None:
 
 def _check_namesakes(expr: Basic) -> None:
     """Two symbols that differ only in their assumptions would print as one."""
-    things = {owner(node) for node in nodes(expr) if isinstance(node, Symbol | Indexed)}
     seen = set()
-    for thing in (things - all_indices(expr)) | sizes_in(expr):
+    for thing in things_in(expr):
         key = (thing.name, isinstance(thing, IndexedBase))
         if key in seen and not isinstance(thing, sp.Dummy):
             raise OutOfReach(
@@ -128,4 +145,4 @@ def _check_namesakes(expr: Basic) -> None:
 
 
 def _needs_index(array: IndexedBase) -> str:
-    return f"{array} is an array, so give it an index, as in {array}[i] or {array}[k]"
+    return f"{array} is an array, so give it an index, as in {array}[i] or total({array}[i], i)"

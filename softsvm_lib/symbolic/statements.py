@@ -1,16 +1,26 @@
 """The checks on a problem's statement. Each slip gets a sentence that says what to change."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import sympy as sp
 from sympy import Expr, Rel, Symbol
 
-from .indices import all_indices, free_indices, is_index, is_typical, names_in, sizes_in
+from .indices import (
+    BOOK,
+    POINTS,
+    all_indices,
+    free_indices,
+    i,
+    is_typical,
+    names_in,
+    sizes_in,
+    things_in,
+)
 from .reading import check_variable, formula
 from .refusals import OutOfReach
-from .trees import entries, factored_out, nodes, owner
+from .trees import entries, factored_out, holding, nodes, owner, repeated, subscripts, swapped
 
 _REAL = Symbol("any", real=True).assumptions0
 
@@ -58,9 +68,9 @@ def check_statement(
     for variable in variables:
         check_variable(variable, stated)
         _check_free(variable, "declare it with real=True only, and state any bound as a constraint")
-    if twice := _repeated(owner(variable).name for variable in variables):
+    if twice := repeated(owner(variable).name for variable in variables):
         raise OutOfReach(f"{twice} is among the variables twice: list it once")
-    if twice := _repeated(index.name for index in all_indices(sp.Tuple(stated, *variables))):
+    if twice := repeated(index.name for index in all_indices(sp.Tuple(stated, *variables))):
         raise OutOfReach(f"two different indices are called {twice}: give each its own letter")
     taken = names_in(sp.Tuple(stated, *variables))
     for multiplier, rule in constraints.items():
@@ -73,6 +83,7 @@ def check_statement(
             raise OutOfReach(f"{multiplier} must carry the same indices as its constraint, {rule}")
         if not entries(rule, *variables):
             raise OutOfReach(f"`{rule}` holds no variable: add what it constrains to the variables")
+    _check_points_and_features(stated, variables)
     _check_nothing_is_left_out(stated, variables, constants)
     if unused := [variable for variable in variables if not entries(stated, variable)]:
         raise OutOfReach(
@@ -88,14 +99,32 @@ def _check_free(unknown: Expr, remedy: str) -> None:
         raise OutOfReach(f"{owner(unknown)} has assumptions that would be ignored: {remedy}")
 
 
-def _repeated(names: Iterable[str]) -> str | None:
-    return next((name for name, count in Counter(names).items() if count > 1), None)
+def _check_points_and_features(stated: sp.Tuple, variables: Sequence[Expr]) -> None:
+    """Refuse w[j] beside x[i, j], where j seems meant for the features, and runs over the points.
+
+    The sums alone cannot tell that from a[j] beside a matrix of kernel values. The letter under
+    which the variable is listed can.
+    """
+    owners = {owner(variable) for variable in variables}
+    tables = (entry for entry in sp.ordered(stated.atoms(sp.Indexed)) if entry.base not in owners)
+    for table, variable in product(tables, variables):
+        points = set(table.indices) & set(BOOK[POINTS])
+        listed = [index for index in subscripts(variable) if index in BOOK[POINTS]]
+        if len(points) > 1 and len(listed) == 1 and listed[0] in points - {i}:
+            (letter,) = listed
+            raise OutOfReach(
+                f"{letter} runs over the points, which makes {table} square: for features use k, "
+                f'or declare {letter} = sympy.Idx("{letter}", (1, d)), and if it is square, '
+                f"list {variable} as {swapped(variable, {letter: i})}"
+            )
 
 
 def _check_nothing_is_left_out(
     stated: sp.Tuple, variables: Sequence[Expr], constants: Sequence[Expr]
 ) -> None:
     """Refuse what looks like a forgotten variable, unless it is declared to be constant."""
+    if not isinstance(constants, Iterable):
+        raise OutOfReach(f"give the constants as a list, as in [{constants}]")
     for suspect in sp.ordered(_shifts(stated, variables) | _idle_arrays(stated[0], variables)):
         has_sign = suspect.is_nonnegative or suspect.is_nonpositive
         if not has_sign and owner(suspect) not in map(owner, constants):
@@ -108,15 +137,15 @@ def _check_nothing_is_left_out(
 def _shifts(stated: sp.Tuple, variables: Sequence[Expr]) -> set[Expr]:
     """The numbers that, like b, are no variable and weigh none."""
     weights: set[Expr] = set()
-    for product in (node for node in nodes(stated) if isinstance(node, sp.Mul)):
-        weight, rest = factored_out(product, variables)
+    for term in (node for node in nodes(stated) if isinstance(node, sp.Mul)):
+        weight, rest = factored_out(term, variables)
         if rest != 1:
             weights.update(nodes(weight))
-    symbols = {node for node in nodes(stated) if isinstance(node, Symbol) and not is_index(node)}
+    symbols = {thing for thing in things_in(stated) if isinstance(thing, Symbol)}
     return symbols - weights - sizes_in(stated) - set(variables)
 
 
 def _idle_arrays(objective: Expr, variables: Sequence[Expr]) -> set[Expr]:
     """The entries in terms that hold no variable, as ½‖w‖² does once w is forgotten."""
-    idle = (term for term in sp.Add.make_args(objective) if not entries(term, *variables))
-    return sp.Tuple(*idle).atoms(sp.Indexed)
+    _, idle = holding(objective, *variables)
+    return idle.atoms(sp.Indexed)

@@ -32,9 +32,6 @@ class Term(NamedTuple):
     body: Expr
     over: tuple[Expr, ...]
 
-    def summed(self) -> Expr:
-        return summed(self.body, self.over)
-
 
 def normal(expr: Expr, signs: Iterable[sp.IndexedBase] = ()) -> Expr:
     """Multiply out, and collect. Entries of the arrays in `signs` are ±1, so their squares are 1.

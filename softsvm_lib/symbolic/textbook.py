@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Add, Expr, Indexed, Mul, Rel, Sum
 from sympy.printing.latex import LatexPrinter
 
-from .indices import FEATURES, Range, free_indices, is_index, range_of
+from .indices import FEATURES, Range, free_indices, is_index, range_of, varying
 from .trees import owner, partition
 
 
@@ -107,7 +107,7 @@ class Textbook(LatexPrinter):
                 limits.append(rf"\sum_{{{self._print(index)}={low}}}^{{{high}}}")
                 continue
             products.append(self._inner_product(pair[0], pair[1], index))
-            body = Mul(*(f for f in Mul.make_args(body) if index not in free_indices(f)))
+            body = varying(body, [index])[1]
         if body == 1 and products:
             return " ".join(limits + products)
         weight = self._grouped(body, last=not products)

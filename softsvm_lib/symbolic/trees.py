@@ -4,6 +4,7 @@ SymPy's own walks also enter the name of an array, the name of an index and the 
 and so take the array C for the number C. These stop at whatever a reader sees as one symbol.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import sympy as sp
@@ -58,6 +59,11 @@ def subscripts(entry: Expr) -> tuple[Expr, ...]:
     return tuple(entry.indices) if isinstance(entry, Indexed) else ()
 
 
+def entry_of(name: Expr, places: Sequence[Expr]) -> Expr:
+    """The reverse of `owner` and `subscripts`."""
+    return name[tuple(places)] if places else name
+
+
 def entries(expr: Basic, *variables: Expr) -> set[Expr]:
     """Where the variables occur: for w[k], every entry of w, under whatever index."""
     owners = {owner(variable) for variable in variables}
@@ -71,6 +77,16 @@ def partition(parts: Iterable[Expr], test: Callable[[Expr], object]) -> tuple[li
     for part in parts:
         (passed if test(part) else failed).append(part)
     return passed, failed
+
+
+def repeated(names: Iterable[str]) -> str | None:
+    return next((name for name, count in Counter(names).items() if count > 1), None)
+
+
+def holding(expr: Expr, *variables: Expr) -> tuple[Expr, Expr]:
+    """A sum as its terms that hold any of the variables, and the others."""
+    own, others = partition(sp.Add.make_args(expr), lambda term: entries(term, *variables))
+    return sp.Add(*own), sp.Add(*others)
 
 
 def factored_out(product: Expr, variables: Sequence[Expr]) -> tuple[Expr, Expr]:
@@ -99,3 +115,7 @@ def around_sums(operation: Callable[[Expr], Expr], expr: Expr) -> Expr:
     masks = {inner: sp.Dummy(real=True) for inner in sp.ordered(expr.atoms(Sum))}
     simplified = operation(swapped(expr, masks))
     return swapped(simplified, {mask: inner for inner, mask in masks.items()})
+
+
+def cancelled(expr: Expr) -> Expr:
+    return around_sums(sp.cancel, expr)

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy import Eq, Expr, Indexed, Rel, Symbol
+from sympy import Eq, Expr, Rel
 
 from .calculus import derivative
 from .duality import dual_with_steps, lagrangian, multiplier_signs
 from .elimination import eliminate
 from .grouping import grouped_alike
-from .indices import is_index, sizes_in
+from .indices import sizes_in, things_in
 from .kkt import complementary_slackness
 from .losses import restated
 from .printing import Shown, line, sections, words
-from .programs import Primal, Program
+from .programs import Primal, Program, stated
 from .signs import is_positive
+from .squares import squares
 from .stationarity import Step
 from .sums import normal
 from .textbook import Textbook, latex
-from .trees import degree, entries, nodes, owner
+from .trees import degree, entries, holding
 
 
 def derivation(primal: Primal) -> Shown:
@@ -35,7 +36,7 @@ def derivation(primal: Primal) -> Shown:
     printer = Textbook(F, [*plain.variables, *plain.constraints])
     content: dict[str, Sequence[Any]] = {"Primal": [primal, *_given(primal)]}
     if plain is not primal:
-        content["Restated"] = [plain]
+        content["Restated"] = [plain, *map(_floor, squares(primal).values())]
     content["Lagrangian"] = [line(F, printer, "F = ", "F = ")]
     content["Derivatives"] = _derivatives(F, steps, plain, printer)
     content["Dual"] = [dual, *_limits(dual)]
@@ -54,13 +55,16 @@ def derivation(primal: Primal) -> Shown:
 
 def _given(primal: Primal) -> list[Shown]:
     """What is taken as data, so that a variable left out of the list is seen."""
-    stated = sp.Tuple(primal.objective, *primal.constraints.values())
-    things = {
-        owner(e) for e in nodes(stated) if isinstance(e, Indexed | Symbol) and not is_index(e)
-    }
-    given = sorted(things - primal.program.owners - sizes_in(stated), key=str)
+    whole = stated(primal)
+    given = sorted(things_in(whole) - sizes_in(whole) - primal.program.owners, key=str)
     tex = words("given ") + r",\, ".join(map(latex, given))
     return [Shown(tex, "given " + ", ".join(map(str, given)))] if given else []
+
+
+def _floor(square: Expr) -> Shown:
+    """Books often let R² go below zero, and so print another dual."""
+    sentence = " is now the variable, and is kept from going below 0."
+    return Shown(latex(square) + words(sentence), f"{square}{sentence}")
 
 
 def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) -> list[Shown]:
@@ -79,8 +83,8 @@ def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) 
             lines += [_remark("which needs", bound, printer) for bound in step.conditions]
         if coupled and is_bowl and step != steps[-1]:
             lines.append(_note("Put that into F."))
-            own = (term for term in sp.Add.make_args(normal(F)) if entries(term, step.variable))
-            F = normal(F - sp.Add(*own) + step.least)
+            _, others = holding(normal(F), step.variable)
+            F = normal(others + step.least)
     return lines
 
 

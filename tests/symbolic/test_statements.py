@@ -1,10 +1,10 @@
 import pytest
 import sympy as sp
 
-from softsvm_lib.symbolic import OutOfReach, Primal, dual, i, j, k, total
+from softsvm_lib.symbolic import OutOfReach, Primal, d, dual, i, j, k, optimum, p, same, total
 from softsvm_lib.symbolic.notation import C, b, f, half_norm, lam, soft_margin, u, w, x, xi, y
 
-from .common import beta
+from .common import L, a, beta
 
 SOFT = vars(soft_margin)
 MARGIN = {lam[i]: y[i] * f >= 1 - xi[i]}
@@ -31,6 +31,7 @@ SLIPS = [
     ({"constraints": MARGIN | {lam[i]: xi[i] >= 0}}, "keeps only the last"),
     ({"variables": [w[k], b]}, "holds no variable"),
     ({"variables": w[k]}, "as a list"),
+    ({"constants": b}, "constants as a list"),
     (with_slack(sp.IndexedBase("xi", nonnegative=True)), "state any bound as a constraint"),
     (with_slack(sp.IndexedBase("xi", integer=True)), "would be ignored"),
     ({"objective": half_norm + C * xi}, "give it an index"),
@@ -66,8 +67,39 @@ def test_a_slip_gets_one_sentence(change, why):
 def test_a_sum_needs_an_index():
     with pytest.raises(OutOfReach, match="which index"):
         total(xi[i])
+    with pytest.raises(OutOfReach, match="indices alone"):
+        total(xi[i], (i, 1, d))
+
+
+@pytest.mark.parametrize(
+    ("values", "why"), [([1], "as a dict"), ({"x": [[1]]}, "unlike 'x'"), ({y[i]: [1]}, "unlike y")]
+)
+def test_values_go_under_their_symbols(values, why):
+    with pytest.raises(ValueError, match=why):
+        optimum(soft_margin, values)
 
 
 def test_a_constant_of_either_sign_may_be_declared():
     fixed = Primal(half_norm, [w[k]], {lam[i]: y[i] * f >= 1}, constants=[b])
     assert dual(fixed).objective.has(b)
+
+
+def with_features(index, weights, points):
+    score = total(weights[index] * points[i, index], index) + b
+    cost = total(weights[index] ** 2, index) / 2 + C * total(sp.Max(0, 1 - y[i] * score), i)
+    return Primal(cost, [weights[index], b])
+
+
+@pytest.mark.parametrize("index", [j, p])
+@pytest.mark.parametrize("arrays", [(w, x), sp.symbols("beta Phi", cls=sp.IndexedBase)])
+def test_a_letter_for_points_is_not_taken_for_features(index, arrays):
+    with pytest.raises(OutOfReach, match=f"{index} runs over the points") as caught:
+        with_features(index, *arrays)
+    assert f'sympy.Idx("{index}", (1, d))' in str(caught.value)
+    declared = with_features(sp.Idx(index.name, (1, d)), *arrays)
+    assert same(dual(declared), dual(with_features(k, *arrays)))
+
+
+def test_a_square_matrix_is_taken_when_the_variable_is_listed_under_i():
+    primal = Primal(total((y[i] - total(L[i, j] * a[j], j)) ** 2, i), [a[i]])
+    assert primal.variables == (a[i],)

@@ -1,0 +1,49 @@
+"""A number that enters only as its square, as the radius of a ball does.
+
+The problem is convex in that square and not in the number, so the square becomes the variable.
+"""
+
+import sympy as sp
+from sympy import Expr, Rel, Symbol
+
+from .additions import MULTIPLIERS, Additions
+from .indices import names_in
+from .programs import Primal, excess, rewritten, stated
+from .reading import square_of
+from .signs import is_nonnegative
+from .trees import nodes, swapped
+
+
+def squares(primal: Primal) -> dict[Expr, Expr]:
+    """For each such number R, its square R² and the symbol that stands for it.
+
+    One that occurs once can stay as it is, since it ties nothing together.
+    """
+    found = {}
+    for number in primal.variables:
+        rules = (rule for rule in primal.constraints.values() if rule != (number >= 0))
+        parts = list(nodes(sp.Tuple(primal.objective, *rules)))
+        if isinstance(number, Symbol) and parts.count(number) == parts.count(number**2) > 1:
+            found[number**2] = square_of(number)
+    taken = names_in(sp.Tuple(stated(primal), *primal.constraints))
+    return {square: symbol for square, symbol in found.items() if symbol.name not in taken}
+
+
+def in_squares(primal: Primal) -> Primal:
+    """The same problem in those squares, each kept from going below zero."""
+    if not (new := squares(primal)):
+        return primal
+    # R ≥ 0 becomes R² ≥ 0. It cost nothing, since R and −R serve alike.
+    changes = new | {square.base: symbol for square, symbol in new.items()}
+    rules = {m: swapped(rule, changes) for m, rule in primal.constraints.items()}
+    added = Additions(primal)
+    for symbol in new.values():
+        if not any(_is_floor(rule, symbol) for rule in rules.values()):
+            added.constraint(MULTIPLIERS, symbol >= 0)
+    variables = [swapped(variable, changes) for variable in primal.variables]
+    return rewritten(swapped(primal.objective, changes), variables, rules | added.constraints)
+
+
+def _is_floor(rule: Rel, symbol: Expr) -> bool:
+    """Whether the rule already puts the symbol at or above something that is never negative."""
+    return is_nonnegative(excess(rule) + symbol)
