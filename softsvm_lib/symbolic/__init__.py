@@ -1,8 +1,18 @@
 """Lagrangian duality for any number of points and features. It is right, or it refuses.
 
+>>> from softsvm_lib.symbolic import k, lagrangian, stationary
 >>> from softsvm_lib.symbolic.notation import soft_margin, w
 >>> stationary(lagrangian(soft_margin), w[k])
 Eq(w[k], Sum(lambda[i]*x[i, k]*y[i], (i, 1, n)))
+
+It has these sizes and indices. Any other index is a `sympy.Idx` with a range.
+
+====================  ==========================================
+`n`                   the number of points
+`d`                   the number of features
+`i`, `j`, `p`, `q`    indices over the points, from 1 to `n`
+`k`, `h`              indices over the features, from 1 to `d`
+====================  ==========================================
 """
 
 from . import loops, slips

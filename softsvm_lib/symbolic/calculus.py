@@ -16,10 +16,14 @@ from .trees import entries, holding, mapped, owner, subscripts, swapped
 def derivative(expr: Expr, variable: Expr) -> Expr:
     """The partial derivative by a symbol, or by one entry of an array.
 
-    >>> from softsvm_lib.symbolic import i
-    >>> a = sp.IndexedBase("a")
-    >>> derivative(total(a[i] ** 2, i), a[i])
-    2*a[i]
+    :param expr: A formula, which may hold sums.
+    :param variable: A symbol, or an entry such as `w[k]`.
+    :returns: The derivative, in :func:`normal` form.
+
+    >>> from softsvm_lib.symbolic import derivative, k
+    >>> from softsvm_lib.symbolic.notation import half_norm, w
+    >>> derivative(half_norm, w[k])
+    w[k]
     """
     expr = formula(expr)
     check_variable(variable, expr)
@@ -29,12 +33,15 @@ def derivative(expr: Expr, variable: Expr) -> Expr:
 def substitute(expr: Expr, variable: Expr, value: Expr) -> Expr:
     """Replace a symbol, every entry of an array, or a sum, under whatever letters it occurs.
 
-    `value` says what `variable` becomes.
+    :param expr: A formula.
+    :param variable: A symbol, a typical entry such as `w[k]`, or a sum of one product.
+    :param value: What `variable` becomes.
+    :returns: The new formula, in :func:`normal` form.
 
-    >>> from softsvm_lib.symbolic import i, j
-    >>> a, b = sp.IndexedBase("a"), sp.IndexedBase("b")
-    >>> substitute(total(a[j], j), a[i], 2 * b[i])
-    2*Sum(b[i], (i, 1, n))
+    >>> from softsvm_lib.symbolic import i, j, substitute, total
+    >>> from softsvm_lib.symbolic.notation import C, lam, u
+    >>> substitute(total(u[j], j), u[i], C - lam[i])
+    C*n - Sum(lambda[i], (i, 1, n))
     """
     expr = formula(expr)
     if isinstance(variable, Sum):

@@ -26,10 +26,20 @@ Findings = dict[str, list[sp.Basic]]
 def same(left: Any, right: Any) -> bool:
     """Whether two formulas are equal at every size, or two programs state the same thing.
 
-    Programs may differ in the order and the scale of their constraints, in their dummy letters,
-    in what they call their variables, by one being the other `negated`, and by whether a
-    constraint such as Σλ = 1 has been used in the objective. Any other rewriting, such as a change
-    of variables or a constraint that the others imply, counts as a difference.
+    Programs may differ in the order and the scale of their constraints, in their dummy letters, in
+    what they call their variables, by one being the other negated, and by whether a constraint such
+    as Σλ = 1 has been used in the objective. Any other rewriting, such as a change of variables or
+    a constraint that the others imply, counts as a difference.
+
+    :param left: A formula, a constraint, a :class:`Program` or a :class:`Primal`.
+    :param right: Another of the same kind.
+    :returns: True if they are proved the same, and False if they differ.
+    :raises OutOfReach: If two formulas agree wherever they were tried, but no proof was found.
+
+    >>> from softsvm_lib.symbolic import i, j, same, total
+    >>> from softsvm_lib.symbolic.notation import lam
+    >>> same(total(lam[i], i) ** 2, total(lam[i] * lam[j], i, j))
+    True
     """
     if isinstance(left, Primal | Program) or isinstance(right, Primal | Program):
         return not _findings(as_program(left), as_program(right))
@@ -41,7 +51,21 @@ def same(left: Any, right: Any) -> bool:
 
 
 def differences(first: Program, second: Program) -> Shown:
-    """Where two programs are not the `same`: in the objective, the variables or the constraints."""
+    """Where two programs are not the :func:`same`.
+
+    :param first: A program, such as an attempt at a dual.
+    :param second: The one to compare it with.
+    :returns: What differs in the objectives, the variables and the constraints, or "No difference".
+
+    >>> from softsvm_lib.symbolic import Program, differences
+    >>> from softsvm_lib.symbolic.notation import C, b
+    >>> attempt = Program("max", b - b**2, [b], [b >= 0, b <= C])
+    >>> differences(attempt, Program("max", b - b**2 / 2, [b], [b >= 0]))
+    The first objective minus the second
+      -b**2/2
+    Constraints only in the first
+      b <= C
+    """
     return sections(_findings(as_program(first), as_program(second)) or {"No difference": []})
 
 

@@ -20,12 +20,14 @@ from .trees import mapped, swapped
 MOST_TERMS = 2000
 
 
-def written_out(problem: Any, values: Mapping[Any, Any]) -> Any:
-    """A program, or a formula, with every sum and constraint spelled out, in exact numbers.
+def written_out(problem: Primal | Program | Expr, values: Mapping[Any, Any]) -> Program | Expr:
+    """Spell out every sum and constraint for a handful of points, in exact numbers.
 
-    `values` is as for `evaluate`, but whatever it leaves out stays a symbol.
+    :param problem: A primal, a dual or a formula.
+    :param values: As for :func:`evaluate`, but whatever is left out stays a symbol.
+    :returns: A program for a primal or a dual, and a formula for a formula. Entries count from 1.
 
-    >>> from softsvm_lib.symbolic import i, total
+    >>> from softsvm_lib.symbolic import i, total, written_out
     >>> from softsvm_lib.symbolic.notation import lam, y
     >>> written_out(total(lam[i] * y[i], i), {y: [1, -0.5]})
     lambda[1] - lambda[2]/2

@@ -20,7 +20,13 @@ from .trees import degree, entries, holding
 def lagrangian(primal: Primal) -> Expr:
     """The objective, plus each multiplier times the amount by which its constraint is broken.
 
-    A problem with losses is `restated` first.
+    :param primal: The problem. One with losses is :func:`restated` first.
+    :returns: The Lagrangian F, as a formula.
+
+    >>> from softsvm_lib.symbolic import Primal, k, lagrangian
+    >>> from softsvm_lib.symbolic.notation import half_norm, u, w
+    >>> lagrangian(Primal(half_norm, [w[k]], {u[k]: w[k] >= 1}))
+    Sum((1 - w[k])*u[k], (k, 1, d)) + Sum(w[k]**2, (k, 1, d))/2
     """
     primal = restated(primal)
     F = primal.objective
@@ -33,7 +39,21 @@ def lagrangian(primal: Primal) -> Expr:
 
 
 def dual(primal: Primal) -> Program:
-    """Minimise the Lagrangian over each variable in turn, and state what is left to maximise."""
+    """Minimise the Lagrangian over each variable in turn, and state what is left to maximise.
+
+    :param primal: The problem. One with losses is :func:`restated` first.
+    :returns: The dual, in all the multipliers. :func:`eliminate` shortens it.
+    :raises OutOfReach: If the problem is not known to be convex, or a step is beyond the engine.
+
+    >>> from softsvm_lib.symbolic import dual
+    >>> from softsvm_lib.symbolic.notation import soft_margin
+    >>> for constraint in dual(soft_margin).constraints:
+    ...     print(constraint)
+    Eq(Sum(lambda[i]*y[i], (i, 1, n)), 0)
+    Eq(C - lambda[i] - u[i], 0)
+    lambda[i] >= 0
+    u[i] >= 0
+    """
     return dual_with_steps(restated(primal))[0]
 
 

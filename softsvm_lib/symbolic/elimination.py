@@ -22,8 +22,16 @@ def eliminate(program: Program, *multipliers: Expr) -> Program:
     """Remove multipliers that have no choice, and tidy the constraints.
 
     One that is not in the objective goes if an equality gives its value, and its sign becomes a
-    bound on the others. One that can only make the objective worse is zero. With none named, it
-    removes all those that it can.
+    bound on the others. One that can only make the objective worse is zero.
+
+    :param program: A dual.
+    :param multipliers: Those to remove, such as `u[i]`. With none named, all that can go.
+    :returns: A program with the same optimum.
+
+    >>> from softsvm_lib.symbolic import dual, eliminate, i
+    >>> from softsvm_lib.symbolic.notation import soft_margin, u
+    >>> eliminate(dual(soft_margin), u[i]).constraints
+    (Eq(Sum(lambda[i]*y[i], (i, 1, n)), 0), lambda[i] <= C, lambda[i] >= 0)
     """
     program = as_program(program)
     for m in multipliers:

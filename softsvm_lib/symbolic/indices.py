@@ -55,7 +55,20 @@ def length(span: Range) -> Expr:
 
 
 def total(expr: Expr, *indices: Expr) -> Expr:
-    """The sum of `expr` over the whole range of each index."""
+    """The sum of a formula over the whole range of each index.
+
+    :param expr: The term to add up.
+    :param indices: One or more of `i`, `j`, `p` and `q` for the points, `k` and `h` for the
+        features, or any `sympy.Idx` with a range.
+    :returns: A `sympy.Sum`.
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import i, total
+    >>> from softsvm_lib.symbolic.notation import lam
+    >>> c = sp.Idx("c", (1, 3))
+    >>> total(lam[i, c], i, c)
+    Sum(lambda[i, c], (i, 1, n), (c, 1, 3))
+    """
     if not indices:
         raise OutOfReach("say which index to sum over, as in total(xi[i], i)")
     if not isinstance(expr, Expr | Number) or any(isinstance(a, tuple) for a in indices):

@@ -1,7 +1,6 @@
 """Put a kernel in place of the inner products between points."""
 
 from dataclasses import replace
-from typing import Any
 
 import sympy as sp
 from sympy import Add, Basic, Expr, Indexed, IndexedBase
@@ -19,26 +18,56 @@ ONE_ARRAY = "put all the points in one array, with a weight of 0 where a loss do
 
 
 class K(sp.Function):
-    """The kernel, as in ``K(x[i], x[j])``. Its value is given as a matrix: ``{K: gram}``."""
+    """The kernel between two points. Its values are given as a matrix, as in `{K: gram}`.
+
+    :param args: Two rows of one array, as in `K(x[i], x[j])`.
+
+    >>> from softsvm_lib.symbolic import K, evaluate, i, total
+    >>> from softsvm_lib.symbolic.notation import x
+    >>> evaluate(total(K(x[i], x[i]), i), {K: [[2, 1], [1, 3]]})
+    5.0
+    """
 
     is_real = True
 
     @classmethod
     def eval(cls, first: Expr, second: Expr) -> Expr | None:
-        # It is symmetric, so its arguments are kept in order.
+        """Keep the points in order, since a kernel is symmetric. SymPy calls this.
+
+        :param first: One point.
+        :param second: The other.
+        :returns: The kernel with its points exchanged, or None if they are in order.
+
+        >>> from softsvm_lib.symbolic import K, i, j
+        >>> from softsvm_lib.symbolic.notation import x
+        >>> K(x[j], x[i])
+        K(x[i], x[j])
+        """
         if sp.default_sort_key(second) < sp.default_sort_key(first):
             return cls(second, first)
         return None
 
 
-def kernelised(problem: Any, points: IndexedBase) -> Any:
-    """A dual, or a formula, with ``K(x[i], x[j])`` for each inner product of two `points`.
+def kernelised(problem: Program | Expr, points: IndexedBase) -> Program | Expr:
+    """Put the kernel :class:`K` in place of each inner product of two points.
 
-    There is one kernel, on one array of points. If they also enter in some other way, it says
-    where.
+    :param problem: A dual, or a formula.
+    :param points: The one array that holds the points, such as `x`.
+    :returns: A program for a program, and a formula for a formula.
+    :raises OutOfReach: If the points also enter in some other way. It says where.
+
+    >>> from softsvm_lib.symbolic import i, k, kernelised, total
+    >>> from softsvm_lib.symbolic.notation import lam, x
+    >>> kernelised(total(total(lam[i] * x[i, k], i) ** 2, k), x)
+    Sum(K(x[i], x[j])*lambda[i]*lambda[j], (i, 1, n), (j, 1, n))
     """
-    is_program = isinstance(problem, Program)
-    parts = (problem.objective, *problem.constraints) if is_program else (formula(problem),)
+    if not isinstance(problem, Program):
+        return _with_kernel([formula(problem)], points)[0]
+    objective, *rules = _with_kernel([problem.objective, *problem.constraints], points)
+    return replace(problem, objective=objective, constraints=tuple(rules))
+
+
+def _with_kernel(parts: list[Expr], points: IndexedBase) -> list[Expr]:
     if sp.Tuple(*parts).has(K):
         raise OutOfReach("this has a kernel already, and a second one would print as the same K")
     if not isinstance(points, IndexedBase):
@@ -52,16 +81,14 @@ def kernelised(problem: Any, points: IndexedBase) -> Any:
     for term in (term for part in new for term in Add.make_args(part)):
         entries = [entry for entry in term.atoms(Indexed) if entry.rank == 2]
         features = {entry.indices[1] for entry in entries if entry.base == points}
-        if other := next(
-            (e for e in entries if e.base != points and e.indices[1] in features), None
-        ):
-            raise OutOfReach(f"{points} is paired with a second array, {other.base}: {ONE_ARRAY}")
+        if others := [e.base for e in entries if e.base != points and e.indices[1] in features]:
+            raise OutOfReach(f"{points} is paired with a second array, {others[0]}: {ONE_ARRAY}")
         if features:
             raise OutOfReach(
                 f"{term} needs the features themselves, and not only inner products of points, "
                 "so it cannot take a kernel"
             )
-    return replace(problem, objective=new[0], constraints=tuple(new[1:])) if is_program else new[0]
+    return new
 
 
 def with_gram(expr: Basic) -> Expr:

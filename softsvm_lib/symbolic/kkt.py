@@ -25,20 +25,38 @@ MOST_INEQUALITIES = 6
 
 
 def complementary_slackness(primal: Primal) -> list[Eq]:
-    """At the optimum, each inequality is tight or its multiplier is zero."""
+    """At the optimum, each inequality is tight or its multiplier is zero.
+
+    :param primal: The problem. One with losses is :func:`restated` first.
+    :returns: An equation for each inequality, in their order.
+
+    >>> from softsvm_lib.symbolic import complementary_slackness
+    >>> from softsvm_lib.symbolic.notation import soft_margin
+    >>> complementary_slackness(soft_margin)[1]
+    Eq(u[i]*xi[i], 0)
+    """
     return [Eq(m * room, 0, evaluate=False) for m, room in rooms(restated(primal)).items()]
 
 
 class Cases(Showable):
     """Everything that the KKT conditions of one point allow for it.
 
-    :param primal: The problem. One with losses has the quantities of its `restated` form.
-    :param names: A symbol to stand for each part of a constraint that involves other points or
-        the features, such as ``{m[i]: y[i] * f}``. If that part has two indices, as in ranking,
-        the cases are those of a pair.
+    Each quantity's range is cut at its marks: zero, and wherever it would satisfy a condition by
+    itself. Each combination of pieces is then tested, on each branch of complementary slackness.
 
-    Each quantity's range is cut at zero, and wherever it would satisfy a condition by itself.
-    Each combination of pieces is then tested, on each branch of complementary slackness.
+    :param primal: The problem. One with losses has the quantities of its :func:`restated` form.
+    :param names: A symbol to stand for each part of a constraint that involves other points or the
+        features, such as `{m[i]: y[i] * f}`. If that part has two indices, as in ranking, the cases
+        are those of a pair.
+    :ivar quantities: The point's own multipliers and variables, and then the names.
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import Cases, i
+    >>> from softsvm_lib.symbolic.notation import f, soft_margin, y
+    >>> m = sp.IndexedBase("m", real=True)
+    >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
+    >>> cases.quantities
+    [lambda[i], u[i], xi[i], m[i]]
     """
 
     def __init__(self, primal: Primal, names: Mapping[Expr, Expr]) -> None:
@@ -76,15 +94,54 @@ class Cases(Showable):
         self._cells = possible_cells(self._marks, own_rooms, equalities, _shared_rooms(primal))
 
     def given(self, *premises: Rel) -> Shown:
-        """All that follows from some premises, each of which compares a quantity with a mark."""
+        """All that follows from some premises.
+
+        :param premises: Each compares a quantity, on the left, with one of its marks.
+        :returns: One line with the range of every quantity, or "impossible".
+
+        >>> import sympy as sp
+        >>> from softsvm_lib.symbolic import Cases, i
+        >>> from softsvm_lib.symbolic.notation import f, soft_margin, y
+        >>> m = sp.IndexedBase("m", real=True)
+        >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
+        >>> cases.given(m[i] > 1)
+        lambda[i] = 0 | u[i] = C | xi[i] = 0 | m[i] > 1
+        """
         return table([self._row(cells)]) if (cells := self._where(premises)) else _IMPOSSIBLE
 
     def implies(self, premise: Rel, conclusion: Rel) -> bool:
-        """Whether every point that meets the premise meets the conclusion."""
+        """Whether every point that meets a premise meets a conclusion.
+
+        :param premise: A comparison of a quantity, on the left, with one of its marks.
+        :param conclusion: Another.
+        :returns: True if no case meets the first and not the second.
+
+        >>> import sympy as sp
+        >>> from softsvm_lib.symbolic import Cases, i
+        >>> from softsvm_lib.symbolic.notation import f, lam, soft_margin, y
+        >>> m = sp.IndexedBase("m", real=True)
+        >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
+        >>> cases.implies(lam[i] > 0, m[i] <= 1), cases.implies(m[i] <= 1, lam[i] > 0)
+        (True, False)
+        """
         return self._where([premise]) <= self._where([conclusion])
 
     def split(self, *quantities: Expr) -> Shown:
-        """One line for each possible combination of pieces of these quantities."""
+        """Sort the cases by some of the quantities.
+
+        :param quantities: Those to sort by.
+        :returns: A table, with a line for each possible combination of their pieces.
+
+        >>> import sympy as sp
+        >>> from softsvm_lib.symbolic import Cases, i
+        >>> from softsvm_lib.symbolic.notation import f, lam, soft_margin, y
+        >>> m = sp.IndexedBase("m", real=True)
+        >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
+        >>> cases.split(lam[i])
+        lambda[i] = 0 | u[i] = C | xi[i] = 0 | m[i] >= 1
+        0 < lambda[i] < C | 0 < u[i] < C | xi[i] = 0 | m[i] = 1
+        lambda[i] = C | u[i] = 0 | xi[i] >= 0 | m[i] <= 1
+        """
         if stray := [v for v in quantities if v not in self.quantities]:
             raise OutOfReach(f"{stray[0]} is not one of the quantities, {self.quantities}")
         places = [self.quantities.index(v) for v in quantities]
@@ -97,7 +154,19 @@ class Cases(Showable):
         return table(rows) if rows else _IMPOSSIBLE
 
     def shown(self, tag: int | None = None) -> Shown:
-        """Every case, one a line."""
+        """Every case, one a line.
+
+        :param tag: An equation number to put beside them.
+        :returns: The table that a notebook displays.
+
+        >>> import sympy as sp
+        >>> from softsvm_lib.symbolic import Cases, i
+        >>> from softsvm_lib.symbolic.notation import f, soft_margin, y
+        >>> m = sp.IndexedBase("m", real=True)
+        >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
+        >>> cases.shown().plain.splitlines()[-1]
+        'lambda[i] = C | u[i] = 0 | xi[i] > 1 | m[i] < 0'
+        """
         return self.split(*self.quantities).shown(tag)
 
     def _where(self, premises: Sequence[Rel]) -> set[Cell]:

@@ -40,7 +40,16 @@ BELOW = -1
 def restated(primal: Primal) -> Primal:
     """The same problem, with a slack for each corner and a variable for each loss's argument.
 
-    >>> from softsvm_lib.symbolic import i, k, total
+    A number that enters only as its square, as the radius R of a ball does, gives way to the
+    variable R², with R² ≥ 0. Books often drop that bound, and their dual then holds only for
+    C ≥ 1/n. For theirs, state the problem in `sympy.Symbol("R^2", real=True)`.
+
+    :param primal: The problem.
+    :returns: A problem with the same optimum, or `primal` itself if it needs no change.
+    :raises OutOfReach: If a loss or a constraint is not known to be convex.
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import Primal, i, k, restated, total
     >>> from softsvm_lib.symbolic.notation import b, f, half_norm, w, y
     >>> hinge = total(sp.Max(0, 1 - y[i] * f), i)
     >>> restated(Primal(half_norm + hinge, [w[k], b])).variables

@@ -1,4 +1,29 @@
-"""The book's symbols, and its primal. The engine itself imports none of this."""
+"""The book's symbols, and its primal.
+
+===============  ==========================================================================
+`x`              the points: `x[i, k]` is feature k of point i
+`y`              the labels, `y[i]`
+`w`              the weights, `w[k]`
+`b`              the offset
+`xi`             the slacks, `xi[i]`
+`C`              the price of a unit of slack, which is positive
+`lam`            the multipliers λ of the margin constraints, `lam[i]`
+`u`              the multipliers of ξ ≥ 0, `u[i]`
+`f`              the score of point i, wᵀxᵢ + b
+`half_norm`      ½‖w‖²
+`soft_margin`    the soft-margin SVM, as a :class:`~softsvm_lib.symbolic.Primal`
+`i`, `k`         the indices over the points and over the features, as in the engine
+===============  ==========================================================================
+
+`x`, `y`, `w`, `xi`, `lam` and `u` are real arrays (`sympy.IndexedBase`) of no fixed shape, so a
+problem may give them other indices, as in `w[c, k]`.
+
+>>> from softsvm_lib.symbolic.notation import f, soft_margin
+>>> f
+b + Sum(w[k]*x[i, k], (k, 1, d))
+>>> soft_margin.variables
+(w[k], b, xi[i])
+"""
 
 import sympy as sp
 

@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 from .data import Data
 from .indices import free_indices, is_index, unshared
 from .kernels import with_gram
-from .programs import Program, as_program, excess
+from .programs import Primal, Program, as_program, excess
 from .reading import formula
 from .refusals import OutOfReach, Refusal
 
@@ -24,17 +24,19 @@ class Table(NamedTuple):
     indices: tuple[Expr, ...]
 
 
-def evaluate(expr: Expr, values: Mapping[Any, Any]) -> Any:
-    """The value of `expr`, with one axis for each index that is not summed over.
+def evaluate(expr: Expr, values: Mapping[Any, Any]) -> float | np.ndarray:
+    """The value of a formula. Zero times infinity is zero, so that 0 log 0 is.
 
-    `values` maps symbols to numbers and IndexedBases to arrays; sizes are read from the arrays.
-    The axes come in the order i, j, p, q, any Idx by name, k, h. Zero times infinity is zero,
-    so that 0 log 0 is.
+    :param expr: The formula.
+    :param values: A dict from each symbol to its number, from each array, such as `x`, to its
+        entries, and from :class:`K` to its matrix. Sizes are read from the arrays.
+    :returns: A number, or an array with an axis for each index that is not summed over. The axes
+        come in the order i, j, p, q, any `Idx` by name, k, h.
 
-    >>> from softsvm_lib.symbolic import i, n, total
-    >>> a = sp.IndexedBase("a")
-    >>> evaluate(total(a[i] ** 2, i) / n, {a: [1, 2, 3, 4]})
-    7.5
+    >>> from softsvm_lib.symbolic import evaluate
+    >>> from softsvm_lib.symbolic.notation import b, f, w, x
+    >>> evaluate(f, {x: [[1, 0], [1, 2]], w: [3, 1], b: -1})
+    array([2., 4.])
     """
     expr = prepared(formula(expr))
     table = tabulated(expr, Data(expr, values))
@@ -43,8 +45,18 @@ def evaluate(expr: Expr, values: Mapping[Any, Any]) -> Any:
     return _aligned(table, free_indices(expr)).copy()
 
 
-def violation(program: Program, values: Mapping[Any, Any]) -> float:
-    """The most by which any constraint is broken: zero at a feasible point, infinite at a NaN."""
+def violation(program: Primal | Program, values: Mapping[Any, Any]) -> float:
+    """The most by which any constraint is broken.
+
+    :param program: A primal or a dual.
+    :param values: As for :func:`evaluate`, with the variables among them.
+    :returns: That amount: zero at a feasible point, and infinite at a NaN.
+
+    >>> from softsvm_lib.symbolic import violation
+    >>> from softsvm_lib.symbolic.notation import b, soft_margin, w, x, xi, y
+    >>> violation(soft_margin, {x: [[-1], [1]], y: [-1, 1], w: [0.75], b: 0, xi: [0, 0]})
+    0.25
+    """
     rules = prepared(formula(sp.Tuple(*as_program(program).constraints)))
     data = Data(rules, values)
     worst = 0.0

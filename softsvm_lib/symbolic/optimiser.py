@@ -31,17 +31,27 @@ MOST_TERMS = 200_000
 MOST_UNKNOWNS = 1000
 
 
-def optimum(program: Program, values: Mapping[Any, Any]) -> tuple[float, dict[Any, Any]]:
-    """The optimal value of a small convex problem, and the variables that reach it.
+def optimum(
+    program: Primal | Program, values: Mapping[Any, Any]
+) -> tuple[float, dict[Expr, np.ndarray | float]]:
+    """Solve a small convex problem in numbers, as a check on a derivation.
 
-    `values` is as for `evaluate`. The value is right to about 1e-6 of itself, or of 1 if that is
-    more. Otherwise a ValueError says that the problem is infeasible, or unbounded, or that no
-    optimum could be confirmed.
+    :param program: A primal or a dual, of up to 1,000 unknowns.
+    :param values: As for :func:`evaluate`, for everything but the variables.
+    :returns: The optimal value, and a dict from each variable, such as `w`, to its value there. The
+        optimal value is right to about 1e-6 of itself, or of 1 if that is more.
+    :raises ValueError: If the problem is infeasible or unbounded, or no optimum could be confirmed.
+
+    >>> from softsvm_lib.symbolic import optimum
+    >>> from softsvm_lib.symbolic.notation import C, soft_margin, w, x, y
+    >>> value, best = optimum(soft_margin, {x: [[-2], [2]], y: [-1, 1], C: 1})
+    >>> round(value, 6), best[w].round(6)
+    (0.125, array([0.5]))
     """
     if isinstance(program, Primal) and (new := squares(program)):
-        value, point = optimum(in_squares(program), values)
-        roots = {square.base: np.sqrt(max(point.pop(new[square]), 0)) for square in new}
-        return value, roots | point
+        value, best = optimum(in_squares(program), values)
+        roots = {square.base: np.sqrt(max(best.pop(new[square]), 0)) for square in new}
+        return value, roots | best
     program = as_program(program)
     sign = 1 if program.sense == "min" else -1
     whole = prepared_whole(program)

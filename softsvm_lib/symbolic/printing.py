@@ -35,18 +35,50 @@ class Showable:
 
 @dataclass(frozen=True, repr=False)
 class Shown(Showable):
-    """A formula for a notebook to display."""
+    r"""Typeset mathematics. A notebook displays it, and `sympy.latex` gives its TeX.
+
+    :ivar latex: The TeX, without the equation number.
+    :ivar plain: The same in plain text, which is what is printed.
+    :ivar tag: The equation number, or None.
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import show
+    >>> from softsvm_lib.symbolic.notation import half_norm
+    >>> print(sp.latex(show(half_norm, tag=1)))
+    \frac{1}{2} \lVert w \rVert^{2} \tag{1}
+    """
 
     latex: str
     plain: str
     tag: int | None = None
 
     def shown(self, tag: int | None = None) -> "Shown":
+        """The same, under another equation number.
+
+        :param tag: The number. With none, it keeps the one that it has.
+        :returns: A copy with that number.
+
+        >>> from softsvm_lib.symbolic import show
+        >>> from softsvm_lib.symbolic.notation import C
+        >>> show(C > 1 / C).shown(2)
+        C > 1/C   (2)
+        """
         return replace(self, tag=tag or self.tag)
 
 
 def show(*formulas: Any, left: str = "", tag: int | None = None) -> Shown:
-    """Typeset formulas, one a line. `left` is TeX to put in front; `tag` is a number."""
+    r"""Typeset formulas as a textbook sets them, one a line.
+
+    :param formulas: Formulas and constraints, or one :class:`Primal`, :class:`Program` or table.
+    :param left: TeX to put in front of each formula.
+    :param tag: An equation number to put beside them.
+    :returns: What a notebook displays.
+
+    >>> from softsvm_lib.symbolic import show
+    >>> from softsvm_lib.symbolic.notation import f
+    >>> print(show(f, left="f =").latex)
+    f = w^{\top} x_{i} + b
+    """
     if len(formulas) == 1 and isinstance(formulas[0], Showable):
         return formulas[0].shown(tag)
     lines = [wrapped(formula, left + " ", Textbook(formula)) for formula in formulas]

@@ -20,7 +20,20 @@ from .trees import owner
 
 @dataclass(frozen=True, repr=False)
 class Program(Showable):
-    """An objective to "min" or "max" over some variables, subject to constraints."""
+    """A problem with no names for its multipliers: a derived dual, or your own attempt at one.
+
+    :param sense: `"min"` or `"max"`.
+    :param objective: The formula to minimise or maximise.
+    :param variables: A list of symbols, and of arrays given by a typical entry, such as `lam[i]`.
+    :param constraints: A list, each a `<=`, a `>=` or an `Eq`. One with an index holds for every
+        value of it.
+
+    >>> from softsvm_lib.symbolic import Program, i, total
+    >>> from softsvm_lib.symbolic.notation import C, lam
+    >>> Program("max", total(lam[i], i), [lam[i]], [lam[i] <= C])
+    max Sum(lambda[i], (i, 1, n))
+      s.t. lambda[i] <= C
+    """
 
     sense: str
     objective: Expr
@@ -36,16 +49,34 @@ class Program(Showable):
 
     @property
     def owners(self) -> set[Expr]:
+        """The variables without their indices: `w` for `w[k]`."""
         return {owner(variable) for variable in self.variables}
 
     def negated(self) -> "Program":
-        """The same problem with the objective's sign, and so the sense, reversed."""
+        """The same problem with the objective's sign, and so the sense, reversed.
+
+        :returns: A new program, whose optimum is minus this one's.
+
+        >>> from softsvm_lib.symbolic import Program
+        >>> from softsvm_lib.symbolic.notation import C, b
+        >>> Program("max", C * b - b**2, [b], []).negated()
+        min -C*b + b**2
+        """
         sense = "min" if self.sense == "max" else "max"
         objective = sp.Add(*(-term for term in sp.Add.make_args(self.objective)))
         return replace(self, sense=sense, objective=objective)
 
     def shown(self, tag: int | None = None) -> Shown:
-        """Typeset, with an equation number if one is given."""
+        """Typeset it.
+
+        :param tag: An equation number to put beside it.
+        :returns: What a notebook displays.
+
+        >>> from softsvm_lib.symbolic import Program
+        >>> from softsvm_lib.symbolic.notation import C, b
+        >>> Program("min", (b - C) ** 2, [b], []).shown(6)
+        min (-C + b)**2   (6)
+        """
         head = f"{self.sense} {text(self.objective)}"
         plain = "\n".join([head, *(f"  s.t. {text(rule)}" for rule in self.constraints)])
         tex = program_latex(self.sense, self.objective, self.variables, self.constraints)
@@ -53,16 +84,37 @@ class Program(Showable):
 
 
 class Primal(Showable):
-    """A convex problem to minimise.
+    """A convex problem to minimise, for any number of points and features.
 
-    :param objective: A convex quadratic, plus any convex losses built from ``Max``, ``Abs``,
-        squares, ``exp`` and ``log``.
-    :param variables: Symbols, and arrays given by a typical entry, such as ``w[k]``.
-    :param constraints: For each multiplier, an affine ``Eq``, or a ``<=`` or ``>=`` with a convex
-        smaller side, such as a ball. A multiplier carries the indices of its constraint:
-        ``lam[i]`` for one that holds for every i.
-    :param constants: Anything given that would pass for a forgotten variable, because it has no
-        declared sign and multiplies no variable. Its refusal says when this is needed.
+    A number is a `sympy.Symbol` and an array is a `sympy.IndexedBase`. Declare a variable or a
+    multiplier with `real=True` alone, and a constant that weighs a loss with `positive=True`. Write
+    sums with :func:`total`. Whatever is not a variable is given.
+
+    :param objective: A convex quadratic, plus any convex losses built from `Max`, `Abs`, squares,
+        `exp` and `log`.
+    :param variables: A list of symbols, and of arrays given by a typical entry, such as `w[k]`.
+    :param constraints: A dict from each multiplier to its constraint: an affine `Eq`, or a `<=` or
+        `>=` with a convex smaller side, such as a ball. A multiplier carries the indices of its
+        constraint: `lam[i]` for one that holds for every i.
+    :param constants: A list of anything given that would pass for a forgotten variable, because it
+        has no declared sign and multiplies no variable. Its refusal says when this is needed.
+    :raises OutOfReach: If the statement has a slip. Convexity is checked later, by :func:`dual`.
+
+    The soft-margin SVM, from nothing to its dual:
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import Primal, dual, eliminate, i, k, total
+    >>> x, y, w, xi, lam, u = sp.symbols("x y w xi lambda u", cls=sp.IndexedBase, real=True)
+    >>> b = sp.Symbol("b", real=True)
+    >>> C = sp.Symbol("C", positive=True)
+    >>> score = total(w[k] * x[i, k], k) + b
+    >>> svm = Primal(
+    ...     objective=total(w[k] ** 2, k) / 2 + C * total(xi[i], i),
+    ...     variables=[w[k], b, xi[i]],
+    ...     constraints={lam[i]: y[i] * score >= 1 - xi[i], u[i]: xi[i] >= 0},
+    ... )
+    >>> eliminate(dual(svm)).constraints
+    (Eq(Sum(lambda[i]*y[i], (i, 1, n)), 0), lambda[i] <= C, lambda[i] >= 0)
     """
 
     def __init__(
@@ -90,7 +142,16 @@ class Primal(Showable):
         return Program("min", self.objective, self.variables, tuple(self.constraints.values()))
 
     def shown(self, tag: int | None = None) -> Shown:
-        """Typeset, with an equation number if one is given."""
+        """Typeset it.
+
+        :param tag: An equation number to put beside it.
+        :returns: What a notebook displays.
+
+        >>> from softsvm_lib.symbolic import Primal
+        >>> from softsvm_lib.symbolic.notation import C, b
+        >>> Primal((b - C) ** 2, [b]).shown(1)
+        min (-C + b)**2   (1)
+        """
         return self.program.shown(tag)
 
 
@@ -124,7 +185,19 @@ def stated(primal: Primal) -> sp.Tuple:
 
 
 def side_by_side(base: Program, others: Mapping[str, Program]) -> Shown:
-    """A table of what each program adds to the objective of `base`, and of its constraints."""
+    """A table of what each program adds to the objective of another, and of its constraints.
+
+    :param base: The program to compare with.
+    :param others: A dict from the name of each row to its program.
+    :returns: The table.
+
+    >>> from softsvm_lib.symbolic import Program, side_by_side
+    >>> from softsvm_lib.symbolic.notation import C, b
+    >>> free = Program("max", b, [b], [])
+    >>> side_by_side(free, {"capped": Program("max", b - b**2, [b], [b <= C])})
+    primal | added to the objective | constraints
+    capped | -b**2 | b <= C
+    """
     heads = ("primal", "added to the objective", "constraints")
     rows = [[(rf"\textbf{{{head}}}", head) for head in heads]]
     check_dict(others, "the other programs", '{"hard margin": program}')

@@ -10,4 +10,15 @@ class Refusal(ValueError):
 
 
 class OutOfReach(Refusal):
-    """The engine cannot take this step, for the reason given."""
+    """The engine cannot take this step, for the reason given.
+
+    It is a `ValueError`. A notebook shows its one sentence, with no traceback.
+
+    >>> from softsvm_lib.symbolic import OutOfReach, i, total
+    >>> from softsvm_lib.symbolic.notation import xi
+    >>> try:
+    ...     total(xi[i])
+    ... except OutOfReach as refusal:
+    ...     print(refusal)
+    say which index to sum over, as in total(xi[i], i)
+    """

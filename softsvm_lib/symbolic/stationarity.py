@@ -31,9 +31,16 @@ class Step(NamedTuple):
 def stationary(F: Expr, variable: Expr, given: Sequence[Rel] = ()) -> Eq:
     """What a zero derivative demands.
 
-    If F curves upwards in the variable, that is the variable's value at the minimum. If F is
-    affine in it, that is a condition on the multipliers, without which F has no minimum.
-    `given` lists signs, such as ``lam[i] >= 0``, if the curvature depends on them.
+    :param F: A Lagrangian, from :func:`lagrangian`.
+    :param variable: A symbol, or a typical entry such as `w[k]`.
+    :param given: Signs, such as `lam[i] >= 0`, if the curvature of F depends on them.
+    :returns: An equation. If F curves upwards in the variable, it gives the variable's value at the
+        minimum. If F is affine in it, it is the condition without which F has no minimum.
+
+    >>> from softsvm_lib.symbolic import lagrangian, stationary
+    >>> from softsvm_lib.symbolic.notation import b, soft_margin
+    >>> stationary(lagrangian(soft_margin), b)
+    Eq(Sum(lambda[i]*y[i], (i, 1, n)), 0)
     """
     check_variable(variable, formula(F))
     return step(normal(F), variable, given).equation

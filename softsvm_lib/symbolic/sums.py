@@ -34,12 +34,16 @@ class Term(NamedTuple):
 
 
 def normal(expr: Expr, signs: Iterable[sp.IndexedBase] = ()) -> Expr:
-    """Multiply out, and collect. Entries of the arrays in `signs` are ±1, so their squares are 1.
+    """Multiply out, and collect.
 
-    >>> from softsvm_lib.symbolic import i, j, total
-    >>> a = sp.IndexedBase("a")
-    >>> normal(total(a[i], i) - total(a[j], j))
-    0
+    :param expr: A formula.
+    :param signs: Arrays whose entries are ±1, so that their squares are 1.
+    :returns: A sum of monomials, each under its own sums, with the indices in a standard order.
+
+    >>> from softsvm_lib.symbolic import i, j, normal, total
+    >>> from softsvm_lib.symbolic.notation import lam, y
+    >>> normal(total(lam[i], i) + total(lam[j] * y[j] ** 2, j), signs=[y])
+    2*Sum(lambda[i], (i, 1, n))
     """
     expr = formula(expr)
     found = [_contracted(term) for term in terms(expr)]

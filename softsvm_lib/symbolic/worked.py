@@ -26,9 +26,36 @@ from .trees import degree, entries, holding
 def derivation(primal: Primal) -> Shown:
     """The whole derivation, as a worked solution.
 
-    It shows the primal, any restatement, the Lagrangian, each derivative and what it demands, the
-    dual, and the KKT conditions. To work with a step, and not only to read it, call the function
-    that takes it.
+    To work with a step, and not only to read it, call the function that takes it.
+
+    :param primal: The problem.
+    :returns: The primal, any restatement, the Lagrangian, each derivative and what it demands, the
+        dual, and the KKT conditions.
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import Primal, derivation
+    >>> from softsvm_lib.symbolic.notation import b
+    >>> mu = sp.Symbol("mu", real=True)
+    >>> derivation(Primal(b**2 / 2, [b], {mu: b >= 1}))
+    Primal
+      min b**2/2
+        s.t. b >= 1
+    Lagrangian
+      F = b**2/2 + mu*(1 - b)
+    Derivatives
+      dF/db = b - mu
+        a bowl, least at Eq(b, mu)
+    Dual
+      max -mu**2/2 + mu
+        s.t. mu >= 0
+    KKT: stationarity
+      Eq(b, mu)
+    KKT: primal feasibility
+      b >= 1
+    KKT: dual feasibility
+      mu >= 0
+    KKT: complementary slackness
+      Eq(mu*(b - 1), 0)
     """
     plain = restated(primal)
     F = lagrangian(plain)
