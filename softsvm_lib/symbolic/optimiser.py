@@ -175,6 +175,9 @@ class _Reader:
         inner = function.args[0]
         if others:
             raise not_convex()
+        if isinstance(function, Sum):  # s Σ f(t / s) is a sum of perspectives
+            terms = self._parts(function, place)
+            return plus(self.form(Mul(*plain, term), at) for term, at in terms)
         if function.is_Pow and function.exp == -1:
             sign = self._sign(inner, place)
             return scaled(self.cones.ratio(scale, scaled(self.form(inner, place), sign)), sign)

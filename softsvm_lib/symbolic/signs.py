@@ -49,7 +49,7 @@ def _plain_versions(expr: Expr, given: Sequence[Rel]) -> Iterator[Expr]:
             known = (sign for sign in _SIGNS if getattr(node, f"is_{sign}"))
         else:
             return mapped(node, plain)
-        return sp.Dummy(**{next(known, "real"): True})
+        return sp.Dummy(integer=node.is_integer or None, **{next(known, "real"): True})
 
     general = plain(expr)
     for values in product((sp.S.Zero, sp.S.One), repeat=len(deltas)):

@@ -72,6 +72,12 @@ SHEET = {
     "relative entropy": Primal(
         total(z[i] * log(z[i] / prior[i]), i), [z[i]], {beta: Eq(total(z[i], i), 1)}
     ),
+    "a ball of relative entropy": Primal(
+        total(z[i] * y[i] * prior[i], i),
+        [z[i]],
+        {beta: total(z[i] * log(n * z[i]), i) <= eps, rho: Eq(total(z[i], i), 1)},
+    ),
+    "a loss for each rival class": Primal(half_norm + total(miss * exp(-margin), i, c), WB),
     "logistic, in reverse": Primal(
         total(total(a[i] * y[i] * x[i, k], i) ** 2, k) / 2
         + total(a[i] * log(a[i] / C) + (C - a[i]) * log(1 - a[i] / C), i),
