@@ -5,7 +5,9 @@ arrays an `__iter__`, even None, would make SymPy and NumPy take them for lists.
 """
 
 import dis
+import inspect
 import sys
+from functools import wraps
 from types import FrameType
 from typing import Any
 
@@ -19,13 +21,14 @@ LONGEST_LOOP = 500
 # The instruction for a[b]. From Python 3.14 it is the second.
 _SUBSCRIPTS = ("BINARY_SUBSCR", "BINARY_OP")
 
-_sympys_entry = IndexedBase.__getitem__
+_sympys_entry = inspect.unwrap(IndexedBase.__getitem__)  # SymPy's own, even after a reload
 
 
 def install() -> None:
     IndexedBase.__getitem__ = _entry
 
 
+@wraps(_sympys_entry)
 def _entry(array: IndexedBase, place: Any, **options: Any) -> Indexed:
     if type(place) is int and place in (0, LONGEST_LOOP):
         caller = sys._getframe(1)

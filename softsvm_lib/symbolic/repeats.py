@@ -36,9 +36,10 @@ def _given(parameter: str, frame: FrameType) -> Iterator[ast.Dict]:
     if not any(isinstance(argument, ast.Starred) for argument in call.args):
         names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
         arguments.update(zip((name for name in names if name != "self"), call.args))
-    earlier = list(_before(call, caller))
-    if (argument := arguments.get(parameter)) and not _is_mended(argument, earlier, caller):
-        yield from _literals(argument, earlier, caller)
+    if argument := arguments.get(parameter):
+        earlier = list(_before(call, caller))
+        if not _is_mended(argument, earlier, caller):
+            yield from _literals(argument, earlier, caller)
 
 
 def _literals(expr: ast.expr, earlier: list[ast.AST], frame: FrameType) -> Iterator[ast.Dict]:
@@ -108,11 +109,13 @@ def _is_fixed(key: ast.expr) -> bool:
 
 
 def _is_mended(argument: ast.expr, earlier: list[ast.AST], frame: FrameType) -> bool:
-    """Whether a name has an entry for each one typed: so it was changed in a way not followed."""
+    """Whether a dict from an earlier cell now lacks nothing. A magic can bind a name unseen."""
     if not isinstance(argument, ast.Name):
         return False
     binding = _binding(argument.id, earlier)
     if not isinstance(binding, ast.Assign) or not isinstance(binding.value, ast.Dict):
+        return False
+    if hasattr(binding, "parent"):  # only the source that is running has these links
         return False
     keys = binding.value.keys
     return None not in keys and len(frame.f_locals.get(argument.id, ())) >= len(keys)

@@ -63,7 +63,7 @@ def derivation(primal: Primal) -> Shown:
     printer = Textbook(F, [*plain.variables, *plain.constraints])
     content: dict[str, Sequence[Any]] = {"Primal": [primal, *_given(primal)]}
     if plain is not primal:
-        content["Restated"] = [plain, *map(_floor, squares(primal).values())]
+        content["Restated"] = [plain, *_on_squares(primal)]
     content["Lagrangian"] = [line(F, printer, "F = ", "F = ")]
     content["Derivatives"] = _derivatives(F, steps, plain, printer)
     content["Dual"] = [dual, *_limits(dual)]
@@ -88,10 +88,13 @@ def _given(primal: Primal) -> list[Shown]:
     return [Shown(tex, "given " + ", ".join(map(str, given)))] if given else []
 
 
-def _floor(square: Expr) -> Shown:
+def _on_squares(primal: Primal) -> list[Shown]:
     """Books often let R² go below zero, and so print another dual."""
-    sentence = " is now the variable, and is kept from going below 0."
-    return Shown(latex(square) + words(sentence), f"{square}{sentence}")
+    notes = (
+        "A square is now a variable, and may not go below 0.",
+        "To let it, as many books do, declare it as one symbol.",
+    )
+    return list(map(_note, notes)) if squares(primal) else []
 
 
 def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) -> list[Shown]:

@@ -37,6 +37,7 @@ def run(script, folder):
         f"some = {TWICE}\nrules = {{**some, mu: b >= 0}}\n{STATE}",
         f"rules = {TWICE}\nrules |= {{mu: b >= 0}}\n{STATE}",
         f"rules = {{}}\nrules |= {TWICE}\n{STATE}",
+        f"rules = {TWICE}\nrules[mu] = b >= 0\n{STATE}",
         f"def state():\n    rules = {TWICE}\n    {STATE}\nstate()",
         f"def state(rules):\n    {STATE}\nstate({TWICE})",
     ],
@@ -50,7 +51,6 @@ def test_it_is_refused(script, tmp_path):
     "script",
     [
         f"rules = {TWICE}\nrules = {ONCE}\nfound = {STATE}",
-        f"rules = {TWICE}\nrules[u[i]] = floor\nfound = {STATE}",
         f"rules = {ONCE}\nif False:\n    rules = {TWICE}\nfound = {STATE}",
         f"rules = {TWICE}\nfor rules in [{ONCE}]:\n    found = {STATE}",
         f"rules = {TWICE}\n(found,) = [{STATE} for rules in [{ONCE}]]",

@@ -66,7 +66,7 @@ def test_a_floor_is_added_only_where_there_is_none():
 
 
 def test_the_later_steps_know_the_square():
-    assert "R^2 is now the variable" in repr(derivation(BALL))
+    assert "A square is now a variable" in repr(derivation(BALL))
     assert Cases(BALL, {m[i]: spread}).implies(m[i] > R**2, sp.Eq(lam[i], C))
     assert Cases(BALL, {m[i]: spread - R**2}).implies(m[i] < 0, sp.Eq(lam[i], 0))
     for variable in (R, R**2):
