@@ -1,11 +1,21 @@
 """Lagrangian duality for any number of points and features. It is right, or it refuses.
 
+>>> from softsvm_lib.symbolic import k, lagrangian, stationary
 >>> from softsvm_lib.symbolic.notation import soft_margin, w
 >>> stationary(lagrangian(soft_margin), w[k])
 Eq(w[k], Sum(lambda[i]*x[i, k]*y[i], (i, 1, n)))
+
+It has these sizes and indices. Any other index is a `sympy.Idx` with a range.
+
+====================  ==========================================
+`n`                   the number of points
+`d`                   the number of features
+`i`, `j`, `p`, `q`    indices over the points, from 1 to `n`
+`k`, `h`              indices over the features, from 1 to `d`
+====================  ==========================================
 """
 
-from . import slips  # noqa: F401
+from . import loops, slips
 from .calculus import derivative, substitute
 from .comparing import differences, same
 from .concrete import written_out
@@ -17,12 +27,15 @@ from .kkt import Cases, complementary_slackness
 from .losses import restated
 from .numeric import evaluate, violation
 from .optimiser import optimum
-from .printing import show
+from .printing import Shown, show
 from .programs import Primal, Program, side_by_side
 from .refusals import OutOfReach
 from .stationarity import stationary
 from .sums import normal
 from .worked import derivation
+
+loops.install()
+slips.install()
 
 # In the order of the API page.
 __all__ = [
@@ -49,6 +62,7 @@ __all__ = [
     "evaluate",
     "violation",
     "show",
+    "Shown",
     "side_by_side",
     "written_out",
     "n",

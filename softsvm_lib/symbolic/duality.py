@@ -3,24 +3,30 @@
 from collections.abc import Sequence
 
 import sympy as sp
-from sympy import Add, Eq, Expr, Rel
+from sympy import Add, Expr, Rel
 
 from .calculus import using
 from .grouping import grouped_alike
 from .indices import free_indices, total
 from .losses import restated
-from .programs import Primal, Program, excess
+from .programs import Primal, Program, excess, rooms
 from .refusals import OutOfReach
 from .signs import is_positive
 from .stationarity import Step, step, without_minus
 from .sums import normal
-from .trees import degree, entries, partition
+from .trees import degree, entries, holding
 
 
 def lagrangian(primal: Primal) -> Expr:
     """The objective, plus each multiplier times the amount by which its constraint is broken.
 
-    A problem with losses is `restated` first.
+    :param primal: The problem. One with losses is :func:`restated` first.
+    :returns: The Lagrangian F, as a formula.
+
+    >>> from softsvm_lib.symbolic import Primal, k, lagrangian
+    >>> from softsvm_lib.symbolic.notation import half_norm, u, w
+    >>> lagrangian(Primal(half_norm, [w[k]], {u[k]: w[k] >= 1}))
+    Sum((1 - w[k])*u[k], (k, 1, d)) + Sum(w[k]**2, (k, 1, d))/2
     """
     primal = restated(primal)
     F = primal.objective
@@ -33,7 +39,21 @@ def lagrangian(primal: Primal) -> Expr:
 
 
 def dual(primal: Primal) -> Program:
-    """Minimise the Lagrangian over each variable in turn, and state what is left to maximise."""
+    """Minimise the Lagrangian over each variable in turn, and state what is left to maximise.
+
+    :param primal: The problem. One with losses is :func:`restated` first.
+    :returns: The dual, in all the multipliers. :func:`eliminate` shortens it.
+    :raises OutOfReach: If the problem is not known to be convex, or a step is beyond the engine.
+
+    >>> from softsvm_lib.symbolic import dual
+    >>> from softsvm_lib.symbolic.notation import soft_margin
+    >>> for constraint in dual(soft_margin).constraints:
+    ...     print(constraint)
+    Eq(Sum(lambda[i]*y[i], (i, 1, n)), 0)
+    Eq(C - lambda[i] - u[i], 0)
+    lambda[i] >= 0
+    u[i] >= 0
+    """
     return dual_with_steps(restated(primal))[0]
 
 
@@ -50,7 +70,7 @@ def dual_with_steps(primal: Primal) -> tuple[Program, list[Step]]:
 
 
 def multiplier_signs(primal: Primal) -> list[Rel]:
-    return [m >= 0 for m, rule in primal.constraints.items() if not isinstance(rule, Eq)]
+    return [m >= 0 for m in rooms(primal)]
 
 
 def _check_convex(objective: Expr, variables: Sequence[Expr]) -> None:
@@ -69,7 +89,7 @@ def _minimised(
     while left:
         variable = _next(F, left)
         left.remove(variable)
-        own, others = (Add(*terms) for terms in _holding(F, variable))
+        own, others = holding(F, variable)
         known = [condition for earlier in steps for condition in earlier.conditions]
         own, used = _simplified(own, known if degree(own, [variable]) > 1 else [], multipliers)
         steps.append(step(own, variable, signs)._replace(uses=used))
@@ -95,13 +115,9 @@ def _simplified(
     return expr, tuple(used)
 
 
-def _holding(F: Expr, variable: Expr) -> tuple[list[Expr], list[Expr]]:
-    return partition(Add.make_args(F), lambda term: entries(term, variable))
-
-
 def _next(F: Expr, left: Sequence[Expr]) -> Expr:
     """Ramps go first, since their conditions may simplify the bowls."""
-    own = {variable: Add(*_holding(F, variable)[0]) for variable in left}
+    own = {variable: holding(F, variable)[0] for variable in left}
     ramps = [variable for variable in left if degree(own[variable], left) <= 1]
     bowls = [variable for variable in left if degree(own[variable], [variable]) > 1]
     if not ramps and not bowls:

@@ -1,6 +1,6 @@
 """Any small convex program, solved in numbers as a check on a derivation.
 
-It reads the program as it stands, and shares no step with the derivation.
+It reads the program as it stands. Taking R² for R is the one step it shares with the derivation.
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,11 +15,12 @@ from sympy import Add, Expr, Indexed, Mul, Sum, Symbol
 from .cones import ONE, Cones, Form, not_convex, plus, scaled
 from .data import Data
 from .indices import free_indices, is_index
-from .numeric import prepared, tabulated
-from .programs import Program, as_program, excess
-from .reading import formula
+from .numeric import prepared_whole, tabulated
+from .programs import Primal, Program, as_program, excess
+from .refusals import Refusal
 from .signs import is_nonnegative
-from .trees import around_sums, degree, factored_out, owner, partition, subscripts
+from .squares import in_squares, squares
+from .trees import cancelled, degree, factored_out, owner, partition, subscripts
 
 #: The value of each index.
 Place = dict[Expr, int]
@@ -30,20 +31,32 @@ MOST_TERMS = 200_000
 MOST_UNKNOWNS = 1000
 
 
-def optimum(program: Program, values: Mapping[Any, Any]) -> tuple[float, dict[Any, Any]]:
-    """The optimal value of a small convex problem, and the variables that reach it.
+def optimum(
+    program: Primal | Program, values: Mapping[Any, Any]
+) -> tuple[float, dict[Expr, np.ndarray | float]]:
+    """Solve a small convex problem in numbers, as a check on a derivation.
 
-    `values` is as for `evaluate`. The value is right to about 1e-6 of itself, or of 1 if that is
-    more. Otherwise a ValueError says that the problem is infeasible, or unbounded, or that no
-    optimum could be confirmed.
+    :param program: A primal or a dual, of up to 1,000 unknowns.
+    :param values: As for :func:`evaluate`, for everything but the variables.
+    :returns: The optimal value, and a dict from each variable, such as `w`, to its value there. The
+        optimal value is right to about 1e-6 of itself, or of 1 if that is more.
+    :raises ValueError: If the problem is infeasible or unbounded, or no optimum could be confirmed.
+
+    >>> from softsvm_lib.symbolic import optimum
+    >>> from softsvm_lib.symbolic.notation import C, soft_margin, w, x, y
+    >>> value, best = optimum(soft_margin, {x: [[-2], [2]], y: [-1, 1], C: 1})
+    >>> round(value, 6), best[w].round(6)
+    (0.125, array([0.5]))
     """
+    if isinstance(program, Primal) and (new := squares(program)):
+        value, best = optimum(in_squares(program), values)
+        roots = {square.base: np.sqrt(max(best.pop(new[square]), 0)) for square in new}
+        return value, roots | best
     program = as_program(program)
     sign = 1 if program.sense == "min" else -1
-    whole = sp.Tuple(program.objective, sp.Tuple(*program.constraints), *program.variables)
-    whole = prepared(formula(whole))
+    whole = prepared_whole(program)
     objective, rules, *_ = whole
-    given = {key: value for key, value in values.items() if key not in program.owners}
-    reader = _Reader(program, Data(whole, given))
+    reader = _Reader(program, Data(whole, values, unknown=program.owners))
     reader.check_size(whole)
     for rule in rules:
         for place in reader.places(free_indices(rule), {}):
@@ -78,7 +91,7 @@ class _Reader:
     def check_size(self, expr: Expr) -> None:
         count = self.data.terms_in(filter(self.degree, expr.atoms(Sum)))
         if self.cones.count > MOST_UNKNOWNS or count > MOST_TERMS:
-            raise ValueError(
+            raise Refusal(
                 f"optimum takes up to {MOST_UNKNOWNS:,} unknowns and {MOST_TERMS:,} terms, and "
                 f"this has {self.cones.count:,} and {count:,}: check on fewer points"
             )
@@ -91,7 +104,7 @@ class _Reader:
         values, indices = self.table(expr)
         value = float(values[tuple(place[index] for index in indices)])
         if np.isnan(value):
-            raise ValueError(f"{expr} is not a number with these values")
+            raise Refusal(f"{expr} is not a number with these values")
         return value
 
     def form(self, expr: Expr, place: Place) -> Form:
@@ -162,6 +175,9 @@ class _Reader:
         inner = function.args[0]
         if others:
             raise not_convex()
+        if isinstance(function, Sum):  # s Σ f(t / s) is a sum of perspectives
+            terms = self._parts(function, place)
+            return plus(self.form(Mul(*plain, term), at) for term, at in terms)
         if function.is_Pow and function.exp == -1:
             sign = self._sign(inner, place)
             return scaled(self.cones.ratio(scale, scaled(self.form(inner, place), sign)), sign)
@@ -193,8 +209,4 @@ class _Reader:
 
 # These two are asked the same question at every value of an index.
 _is_nonnegative = cache(is_nonnegative)
-
-
-@cache
-def _reduced(expr: Expr) -> Expr:
-    return around_sums(sp.cancel, expr)
+_reduced = cache(cancelled)

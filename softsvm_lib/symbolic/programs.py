@@ -1,5 +1,6 @@
 """Optimisation problems, as stated and as derived."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +9,9 @@ import sympy as sp
 from sympy import Expr, Rel
 
 from .printing import Showable, Shown, chained, program_latex, table, words
+from .reading import check_dict
 from .refusals import OutOfReach
+from .repeats import key_typed_twice
 from .statements import check_statement, read_constraints, read_objective, read_variables
 from .sums import normal
 from .textbook import latex, text
@@ -17,7 +20,20 @@ from .trees import owner
 
 @dataclass(frozen=True, repr=False)
 class Program(Showable):
-    """An objective to "min" or "max" over some variables, subject to constraints."""
+    """A problem with no names for its multipliers: a derived dual, or your own attempt at one.
+
+    :param sense: `"min"` or `"max"`.
+    :param objective: The formula to minimise or maximise.
+    :param variables: A list of symbols, and of arrays given by a typical entry, such as `lam[i]`.
+    :param constraints: A list, each a `<=`, a `>=` or an `Eq`. One with an index holds for every
+        value of it.
+
+    >>> from softsvm_lib.symbolic import Program, i, total
+    >>> from softsvm_lib.symbolic.notation import C, lam
+    >>> Program("max", total(lam[i], i), [lam[i]], [lam[i] <= C])
+    max Sum(lambda[i], (i, 1, n))
+      s.t. lambda[i] <= C
+    """
 
     sense: str
     objective: Expr
@@ -33,16 +49,34 @@ class Program(Showable):
 
     @property
     def owners(self) -> set[Expr]:
+        """The variables without their indices: `w` for `w[k]`."""
         return {owner(variable) for variable in self.variables}
 
     def negated(self) -> "Program":
-        """The same problem with the objective's sign, and so the sense, reversed."""
+        """The same problem with the objective's sign, and so the sense, reversed.
+
+        :returns: A new program, whose optimum is minus this one's.
+
+        >>> from softsvm_lib.symbolic import Program
+        >>> from softsvm_lib.symbolic.notation import C, b
+        >>> Program("max", C * b - b**2, [b], []).negated()
+        min -C*b + b**2
+        """
         sense = "min" if self.sense == "max" else "max"
         objective = sp.Add(*(-term for term in sp.Add.make_args(self.objective)))
         return replace(self, sense=sense, objective=objective)
 
     def shown(self, tag: int | None = None) -> Shown:
-        """Typeset, with an equation number if one is given."""
+        """Typeset it.
+
+        :param tag: An equation number to put beside it.
+        :returns: What a notebook displays.
+
+        >>> from softsvm_lib.symbolic import Program
+        >>> from softsvm_lib.symbolic.notation import C, b
+        >>> Program("min", (b - C) ** 2, [b], []).shown(6)
+        min (-C + b)**2   (6)
+        """
         head = f"{self.sense} {text(self.objective)}"
         plain = "\n".join([head, *(f"  s.t. {text(rule)}" for rule in self.constraints)])
         tex = program_latex(self.sense, self.objective, self.variables, self.constraints)
@@ -50,16 +84,37 @@ class Program(Showable):
 
 
 class Primal(Showable):
-    """A convex problem to minimise.
+    """A convex problem to minimise, for any number of points and features.
 
-    :param objective: A convex quadratic, plus any convex losses built from ``Max``, ``Abs``,
-        squares, ``exp`` and ``log``.
-    :param variables: Symbols, and arrays given by a typical entry, such as ``w[k]``.
-    :param constraints: For each multiplier, an affine ``Eq``, or a ``<=`` or ``>=`` with a convex
-        smaller side, such as a ball. A multiplier carries the indices of its constraint:
-        ``lam[i]`` for one that holds for every i.
-    :param constants: Anything given that would pass for a forgotten variable, because it has no
-        declared sign and multiplies no variable. Its refusal says when this is needed.
+    A number is a `sympy.Symbol` and an array is a `sympy.IndexedBase`. Declare a variable or a
+    multiplier with `real=True` alone, and a constant that weighs a loss with `positive=True`. Write
+    sums with :func:`total`. Whatever is not a variable is given.
+
+    :param objective: A convex quadratic, plus any convex losses built from `Max`, `Abs`, squares,
+        `exp` and `log`.
+    :param variables: A list of symbols, and of arrays given by a typical entry, such as `w[k]`.
+    :param constraints: A dict from each multiplier to its constraint: an affine `Eq`, or a `<=` or
+        `>=` with a convex smaller side, such as a ball. A multiplier carries the indices of its
+        constraint: `lam[i]` for one that holds for every i.
+    :param constants: A list of anything given that would pass for a forgotten variable, because it
+        has no declared sign and multiplies no variable. Its refusal says when this is needed.
+    :raises OutOfReach: If the statement has a slip. Convexity is checked later, by :func:`dual`.
+
+    The soft-margin SVM, from nothing to its dual:
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import Primal, dual, eliminate, i, k, total
+    >>> x, y, w, xi, lam, u = sp.symbols("x y w xi lambda u", cls=sp.IndexedBase, real=True)
+    >>> b = sp.Symbol("b", real=True)
+    >>> C = sp.Symbol("C", positive=True)
+    >>> score = total(w[k] * x[i, k], k) + b
+    >>> svm = Primal(
+    ...     objective=total(w[k] ** 2, k) / 2 + C * total(xi[i], i),
+    ...     variables=[w[k], b, xi[i]],
+    ...     constraints={lam[i]: y[i] * score >= 1 - xi[i], u[i]: xi[i] >= 0},
+    ... )
+    >>> eliminate(dual(svm)).constraints
+    (Eq(Sum(lambda[i]*y[i], (i, 1, n)), 0), lambda[i] <= C, lambda[i] >= 0)
     """
 
     def __init__(
@@ -70,10 +125,11 @@ class Primal(Showable):
         constants: Sequence[Expr] = (),
     ) -> None:
         constraints = {} if constraints is None else constraints
-        if not isinstance(constraints, Mapping):
+        check_dict(constraints, "the multipliers and their constraints", "{lam[i]: y[i] * f >= 1}")
+        if twice := key_typed_twice("constraints", sys._getframe()):
             raise OutOfReach(
-                "give the constraints as a dict from each multiplier to its constraint, "
-                "as in {lam[i]: y[i] * f >= 1}"
+                f"{twice} is the multiplier of two constraints, and a dict keeps only the last: "
+                "give each its own"
             )
         self.objective = read_objective(objective)
         self.variables = read_variables(variables)
@@ -86,8 +142,23 @@ class Primal(Showable):
         return Program("min", self.objective, self.variables, tuple(self.constraints.values()))
 
     def shown(self, tag: int | None = None) -> Shown:
-        """Typeset, with an equation number if one is given."""
+        """Typeset it.
+
+        :param tag: An equation number to put beside it.
+        :returns: What a notebook displays.
+
+        >>> from softsvm_lib.symbolic import Primal
+        >>> from softsvm_lib.symbolic.notation import C, b
+        >>> Primal((b - C) ** 2, [b]).shown(1)
+        min (-C + b)**2   (1)
+        """
         return self.program.shown(tag)
+
+
+def rewritten(objective: Expr, variables: Sequence[Expr], rules: Mapping[Expr, Rel]) -> Primal:
+    """A primal that the engine made from one already checked, so no variable is left out."""
+    given = sp.Tuple(objective, *rules.values()).atoms(sp.Symbol, sp.Indexed)
+    return Primal(objective, variables, rules, constants=list(given))
 
 
 def as_program(problem: Any) -> Program:
@@ -102,10 +173,34 @@ def excess(constraint: Rel) -> Expr:
     return difference if isinstance(constraint, sp.LessThan) else -difference
 
 
+def rooms(primal: Primal) -> dict[Expr, Expr]:
+    """For the multiplier of each inequality, the amount by which that is not tight."""
+    rules = primal.constraints.items()
+    return {m: -excess(rule) for m, rule in rules if not isinstance(rule, sp.Eq)}
+
+
+def stated(primal: Primal) -> sp.Tuple:
+    """The objective and the constraints, as one formula."""
+    return sp.Tuple(primal.objective, *primal.constraints.values())
+
+
 def side_by_side(base: Program, others: Mapping[str, Program]) -> Shown:
-    """A table of what each program adds to the objective of `base`, and of its constraints."""
+    """A table of what each program adds to the objective of another, and of its constraints.
+
+    :param base: The program to compare with.
+    :param others: A dict from the name of each row to its program.
+    :returns: The table.
+
+    >>> from softsvm_lib.symbolic import Program, side_by_side
+    >>> from softsvm_lib.symbolic.notation import C, b
+    >>> free = Program("max", b, [b], [])
+    >>> side_by_side(free, {"capped": Program("max", b - b**2, [b], [b <= C])})
+    primal | added to the objective | constraints
+    capped | -b**2 | b <= C
+    """
     heads = ("primal", "added to the objective", "constraints")
     rows = [[(rf"\textbf{{{head}}}", head) for head in heads]]
+    check_dict(others, "the other programs", '{"hard margin": program}')
     for name, other in others.items():
         added = normal(other.objective - base.objective)
         rules = other.constraints

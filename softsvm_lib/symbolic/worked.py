@@ -4,30 +4,58 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy import Eq, Expr, Indexed, Rel, Symbol
+from sympy import Eq, Expr, Rel
 
 from .calculus import derivative
 from .duality import dual_with_steps, lagrangian, multiplier_signs
 from .elimination import eliminate
 from .grouping import grouped_alike
-from .indices import is_index, sizes_in
+from .indices import sizes_in, things_in
 from .kkt import complementary_slackness
 from .losses import restated
 from .printing import Shown, line, sections, words
-from .programs import Primal, Program
+from .programs import Primal, Program, stated
 from .signs import is_positive
+from .squares import squares
 from .stationarity import Step
 from .sums import normal
 from .textbook import Textbook, latex
-from .trees import degree, entries, nodes, owner
+from .trees import degree, entries, holding
 
 
 def derivation(primal: Primal) -> Shown:
     """The whole derivation, as a worked solution.
 
-    It shows the primal, any restatement, the Lagrangian, each derivative and what it demands, the
-    dual, and the KKT conditions. To work with a step, and not only to read it, call the function
-    that takes it.
+    To work with a step, and not only to read it, call the function that takes it.
+
+    :param primal: The problem.
+    :returns: The primal, any restatement, the Lagrangian, each derivative and what it demands, the
+        dual, and the KKT conditions.
+
+    >>> import sympy as sp
+    >>> from softsvm_lib.symbolic import Primal, derivation
+    >>> from softsvm_lib.symbolic.notation import b
+    >>> mu = sp.Symbol("mu", real=True)
+    >>> derivation(Primal(b**2 / 2, [b], {mu: b >= 1}))
+    Primal
+      min b**2/2
+        s.t. b >= 1
+    Lagrangian
+      F = b**2/2 + mu*(1 - b)
+    Derivatives
+      dF/db = b - mu
+        a bowl, least at Eq(b, mu)
+    Dual
+      max -mu**2/2 + mu
+        s.t. mu >= 0
+    KKT: stationarity
+      Eq(b, mu)
+    KKT: primal feasibility
+      b >= 1
+    KKT: dual feasibility
+      mu >= 0
+    KKT: complementary slackness
+      Eq(mu*(b - 1), 0)
     """
     plain = restated(primal)
     F = lagrangian(plain)
@@ -35,7 +63,7 @@ def derivation(primal: Primal) -> Shown:
     printer = Textbook(F, [*plain.variables, *plain.constraints])
     content: dict[str, Sequence[Any]] = {"Primal": [primal, *_given(primal)]}
     if plain is not primal:
-        content["Restated"] = [plain]
+        content["Restated"] = [plain, *_on_squares(primal)]
     content["Lagrangian"] = [line(F, printer, "F = ", "F = ")]
     content["Derivatives"] = _derivatives(F, steps, plain, printer)
     content["Dual"] = [dual, *_limits(dual)]
@@ -54,13 +82,19 @@ def derivation(primal: Primal) -> Shown:
 
 def _given(primal: Primal) -> list[Shown]:
     """What is taken as data, so that a variable left out of the list is seen."""
-    stated = sp.Tuple(primal.objective, *primal.constraints.values())
-    things = {
-        owner(e) for e in nodes(stated) if isinstance(e, Indexed | Symbol) and not is_index(e)
-    }
-    given = sorted(things - primal.program.owners - sizes_in(stated), key=str)
+    whole = stated(primal)
+    given = sorted(things_in(whole) - sizes_in(whole) - primal.program.owners, key=str)
     tex = words("given ") + r",\, ".join(map(latex, given))
     return [Shown(tex, "given " + ", ".join(map(str, given)))] if given else []
+
+
+def _on_squares(primal: Primal) -> list[Shown]:
+    """Books often let R² go below zero, and so print another dual."""
+    notes = (
+        "A square is now a variable, and may not go below 0.",
+        "To let it, as many books do, declare it as one symbol.",
+    )
+    return list(map(_note, notes)) if squares(primal) else []
 
 
 def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) -> list[Shown]:
@@ -79,8 +113,8 @@ def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) 
             lines += [_remark("which needs", bound, printer) for bound in step.conditions]
         if coupled and is_bowl and step != steps[-1]:
             lines.append(_note("Put that into F."))
-            own = (term for term in sp.Add.make_args(normal(F)) if entries(term, step.variable))
-            F = normal(F - sp.Add(*own) + step.least)
+            _, others = holding(normal(F), step.variable)
+            F = normal(others + step.least)
     return lines
 
 
