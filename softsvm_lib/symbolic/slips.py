@@ -43,9 +43,8 @@ ADVICE = {
 
 
 def install() -> None:
-    """Advise on a chain as it fails, and on the other slips if nothing catches them."""
+    """Advise on a chain as it fails, and on the other slips if they end a notebook's cell."""
     _Inequality.__bool__ = _refuse_to_decide
-    sys.excepthook = partial(_report_in_script, sys.excepthook)
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     if shell and not shell.custom_exceptions:  # there is room for one handler only
         shell.set_custom_exc(_KINDS, _report_in_notebook)
@@ -57,11 +56,6 @@ def _refuse_to_decide(inequality: Relational) -> bool:
     except TypeError as error:
         _advise(error, CHAIN, alone=_is_about_arrays(sys._getframe(1)))
         raise
-
-
-def _report_in_script(report: Any, kind: type, error: BaseException, trace: TracebackType) -> None:
-    _advise_if_slip(error)
-    report(kind, error, trace)
 
 
 def _report_in_notebook(

@@ -1,7 +1,6 @@
 """The checks on a problem's statement. Each slip gets a sentence that says what to change."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
 from typing import Any
 
 import sympy as sp
@@ -12,7 +11,6 @@ from .indices import (
     POINTS,
     all_indices,
     free_indices,
-    i,
     is_typical,
     names_in,
     sizes_in,
@@ -20,7 +18,7 @@ from .indices import (
 )
 from .reading import check_variable, formula
 from .refusals import OutOfReach
-from .trees import entries, factored_out, holding, nodes, owner, repeated, subscripts, swapped
+from .trees import entries, factored_out, holding, nodes, owner, repeated
 
 _REAL = Symbol("any", real=True).assumptions0
 
@@ -83,7 +81,7 @@ def check_statement(
             raise OutOfReach(f"{multiplier} must carry the same indices as its constraint, {rule}")
         if not entries(rule, *variables):
             raise OutOfReach(f"`{rule}` holds no variable: add what it constrains to the variables")
-    _check_points_and_features(stated, variables)
+    _check_points_and_features(stated)
     _check_nothing_is_left_out(stated, variables, constants)
     if unused := [variable for variable in variables if not entries(stated, variable)]:
         raise OutOfReach(
@@ -99,23 +97,18 @@ def _check_free(unknown: Expr, remedy: str) -> None:
         raise OutOfReach(f"{owner(unknown)} has assumptions that would be ignored: {remedy}")
 
 
-def _check_points_and_features(stated: sp.Tuple, variables: Sequence[Expr]) -> None:
-    """Refuse w[j] beside x[i, j], where j seems meant for the features, and runs over the points.
+def _check_points_and_features(stated: sp.Tuple) -> None:
+    """Refuse x[i, j], where j seems meant for the features, and runs over the points.
 
-    The sums alone cannot tell that from a[j] beside a matrix of kernel values. The letter under
-    which the variable is listed can.
+    The sums cannot tell that from a matrix of kernel values, so this goes by the name.
     """
-    owners = {owner(variable) for variable in variables}
-    tables = (entry for entry in sp.ordered(stated.atoms(sp.Indexed)) if entry.base not in owners)
-    for table, variable in product(tables, variables):
-        points = set(table.indices) & set(BOOK[POINTS])
-        listed = [index for index in subscripts(variable) if index in BOOK[POINTS]]
-        if len(points) > 1 and len(listed) == 1 and listed[0] in points - {i}:
-            (letter,) = listed
+    for entry in sp.ordered(stated.atoms(sp.Indexed)):
+        points = [index for index in entry.indices if index in BOOK[POINTS]]
+        if entry.base.name in ("x", "X") and len(points) > 1:
+            letter = points[-1]
             raise OutOfReach(
-                f"{letter} runs over the points, which makes {table} square: for features use k, "
-                f'or declare {letter} = sympy.Idx("{letter}", (1, d)), and if it is square, '
-                f"list {variable} as {swapped(variable, {letter: i})}"
+                f"{letter} runs over the points, which makes {entry} square: for features use k, "
+                f'or declare {letter} = sympy.Idx("{letter}", (1, d))'
             )
 
 

@@ -1,8 +1,6 @@
-"""Slips that fail outside the engine, typed into a real script and a real kernel."""
+"""Slips that fail outside the engine, typed into a real kernel."""
 
 import re
-import subprocess
-import sys
 from itertools import islice
 
 import numpy as np
@@ -99,14 +97,6 @@ def test_a_notebook_keeps_the_traceback_of_any_other_error(run, cell):
     lines = run(cell)
     assert any("Traceback" in line for line in lines)
     assert "TypeError" in lines[-1]
-
-
-@pytest.mark.slow
-def test_a_script_ends_on_the_advice():
-    command = [sys.executable, "-c", IMPORTS + "sum(xi[i] for i in range(n))"]
-    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
-    assert lines[-2].startswith("TypeError")
-    assert re.search(TOTAL, lines[-1])
 
 
 def test_pythons_sum_is_stopped_at_once(monkeypatch):

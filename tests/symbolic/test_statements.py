@@ -91,7 +91,7 @@ def with_features(index, weights, points):
 
 
 @pytest.mark.parametrize("index", [j, p])
-@pytest.mark.parametrize("arrays", [(w, x), sp.symbols("beta Phi", cls=sp.IndexedBase)])
+@pytest.mark.parametrize("arrays", [(w, x), sp.symbols("beta X", cls=sp.IndexedBase)])
 def test_a_letter_for_points_is_not_taken_for_features(index, arrays):
     with pytest.raises(OutOfReach, match=f"{index} runs over the points") as caught:
         with_features(index, *arrays)
@@ -100,6 +100,7 @@ def test_a_letter_for_points_is_not_taken_for_features(index, arrays):
     assert same(dual(declared), dual(with_features(k, *arrays)))
 
 
-def test_a_square_matrix_is_taken_when_the_variable_is_listed_under_i():
-    primal = Primal(total((y[i] - total(L[i, j] * a[j], j)) ** 2, i), [a[i]])
-    assert primal.variables == (a[i],)
+@pytest.mark.parametrize("index", [i, j])
+def test_a_square_matrix_of_another_name_is_taken(index):
+    primal = Primal(total((y[i] - total(L[i, j] * a[j], j)) ** 2, i), [a[index]])
+    assert primal.variables == (a[index],)
