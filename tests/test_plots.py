@@ -6,7 +6,14 @@ from scipy.optimize import linprog
 
 from softsvm_lib import solve, solve_path
 from softsvm_lib.datasets import banded, fifteen_points, rings
-from softsvm_lib.plots import plot_hulls, plot_path, plot_solution, plot_staircase
+from softsvm_lib.plots import (
+    panels,
+    plot_curves,
+    plot_hulls,
+    plot_path,
+    plot_solution,
+    plot_staircase,
+)
 
 from .oracle import blobs
 
@@ -94,3 +101,21 @@ def test_banded_points_have_length_1_and_leave_their_band_empty():
     assert solve(points, signs, np.inf).width == pytest.approx(0.4)
     with pytest.raises(ValueError, match="width"):
         banded(200, 3, 2.5)
+
+
+def test_a_short_last_row_of_panels_is_centred():
+    left, right, last = (ax.get_position() for ax in panels(3))
+    assert left.y0 == right.y0 > last.y1
+    assert last.x0 + last.x1 == pytest.approx(left.x0 + right.x1)
+
+
+def test_no_panels_and_too_many_curves_are_refused():
+    with pytest.raises(ValueError, match="at least 1"):
+        panels(0)
+    with pytest.raises(ValueError, match="at most 4 curves"):
+        plot_curves(dict.fromkeys("abcde", ([0], [0])))
+
+
+def test_ticks_that_the_caller_chose_are_kept():
+    ax = plot_curves({"": ([1, 9], [1, 9])}, xscale="log", xticks=[3, 7])
+    assert list(ax.get_xticks()) == [3, 7]

@@ -26,7 +26,20 @@ def plot_hulls(
 ) -> Axes:
     """Draw two-feature data, and each class's mixtures in which no weight is above `cap`.
 
-    At a cap of 1 these are the convex hulls. The least cap is 1 / the size of the smaller class.
+    :param X: the points, one to a row, with two columns. A DataFrame's columns name the axes.
+    :param y: a label for each point, of two kinds.
+    :param cap: the largest weight that a point may have. At 1 the shapes are the convex hulls.
+        The least cap is 1 / the size of the smaller class.
+    :param ax: the axes to draw on; by default, those of a new figure.
+    :param legend: whether to name the classes under the plot.
+    :returns: the axes.
+
+    At a cap of 1/2, the hull of two points shrinks to the point midway between them:
+
+    >>> from softsvm_lib.plots import plot_hulls
+    >>> ax = plot_hulls([[0, 0], [0, 2], [3, 0], [5, 2]], [-1, -1, 1, 1], cap=1 / 2)
+    >>> ax.patches[0].get_xy()[0]
+    array([4., 1.])
     """
     problem = check(X, y, 1.0)
     points, _, _ = in_plane(problem)

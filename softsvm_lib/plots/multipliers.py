@@ -1,26 +1,43 @@
 """Pictures of the multipliers, which work in any number of dimensions."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from ..cases import CASES, IGNORED
 from ..path import Path
 from ..solution import Solution
+from .layout import Entry, add_to_legend, new_figure
 from .style import BAND, CLASSES, GREY, INK, axes, key, mark
+from .ticks import plain_log_ticks
 
+CROWD = 50  # more points than this, all on one line, would hide each other's class
 MOST_RULES = 200  # breakpoints marked on a path; more would merge into a grey wash
 BESIDE = 1e-6  # the cases are read this near to each side of a breakpoint, so that steps look sharp
 SHADES = dict(zip(CASES, ["white", "#E3DCCB", "#C4C8CC", "#9AA1A8", "#6A727A", "#33383E"]))
 
 
 def plot_staircase(solution: Solution, ax: Axes | None = None, *, legend: bool = True) -> Axes:
-    """Each point's multiplier against its margin yf(x). The KKT conditions are the staircase."""
-    ax = axes(ax, (6.8, 3.6))
-    used = (solution.cases != IGNORED) & ~np.isnan(
-        solution.margins
-    )  # a stored estimator lacks some
+    """Draw each point's multiplier against its margin yf(x). The KKT conditions are the staircase.
+
+    Every point is on the staircase. With more than 50, the two classes are drawn just to either
+    side of it, so that neither hides the other.
+
+    :param solution: a solution with any number of features, linear or kernel.
+    :param ax: the axes to draw on; by default, those of a new figure.
+    :param legend: whether to name the classes and cases under the plot.
+    :returns: the axes.
+
+    >>> from softsvm_lib import solve
+    >>> from softsvm_lib.datasets import fifteen_points
+    >>> from softsvm_lib.plots import plot_staircase
+    >>> ax = plot_staircase(solve(*fifteen_points()))
+    >>> [text.get_text() for text in ax.get_yticklabels()]
+    ['0', 'C']
+    """
+    ax = axes(ax)
+    known = ~np.isnan(solution.margins)  # a stored estimator lacks some
+    used = known & (solution.cases != IGNORED)
     margins = solution.margins[used]
     left = min(margins.min(), -0.5)
     right = max(margins.max(), 2)
@@ -36,7 +53,8 @@ def plot_staircase(solution: Solution, ax: Axes | None = None, *, legend: bool =
     ax.axvspan(-1, 1, color=BAND, zorder=0)
     ax.axvline(0, color=INK, lw=0.8)
     ax.plot(*steps.T, color=GREY, lw=2.5, alpha=0.6)
-    mark(ax, np.c_[margins, height], solution.problem.y[used], solution.cases[used])
+    at = np.c_[margins, height]
+    mark(ax, at, solution.problem.y[used], solution.cases[used], apart=len(at) > CROWD)
     ax.set(xlim=ends, ylim=(-0.12, 1.12), xlabel="$y_i f(x_i)$", ylabel=r"$\lambda_i$")
     ax.set_yticks([0, 1], ["0", top])
     if legend:
@@ -45,9 +63,23 @@ def plot_staircase(solution: Solution, ax: Axes | None = None, *, legend: bool =
 
 
 def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None) -> list[Axes]:
-    """λ, the band's width and the count of each case, for C from `low` to `high`: three axes."""
+    """Draw the multipliers, the band's width and the count of each case, all against C.
+
+    :param path: the solutions at every C, from :func:`~softsvm_lib.solve_path`.
+    :param low: the least C to show, above zero.
+    :param high: the greatest C to show.
+    :param ax: a list of three axes to draw on; by default, those of a new figure.
+    :returns: the three axes, from top to bottom.
+
+    >>> from softsvm_lib import solve_path
+    >>> from softsvm_lib.plots import plot_path
+    >>> path = solve_path([[0, 0], [1, 2], [3, 1]], [-1, -1, 1])
+    >>> shares, widths, counts = plot_path(path, 0.01, 10)
+    >>> widths.get_ylabel()
+    'band width'
+    """
     if ax is None:
-        figure = plt.figure(figsize=(6.8, 6.6), layout="constrained")
+        figure = new_figure(5.8)
         ax = list(figure.subplots(3, 1, sharex=True, height_ratios=[3, 2, 2]))
     top, middle, bottom = map(axes, ax)
     corners = path.breakpoints[(low < path.breakpoints) & (path.breakpoints < high)]
@@ -65,19 +97,15 @@ def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None)
     top.set(xscale="log", xlim=(low, high), ylabel=r"$\lambda_i\,/\,C$")
     middle.plot(C, [s.width for s in solutions], color=INK)
     middle.set(xscale="log", yscale="log", ylabel="band width")
-    middle.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    middle.yaxis.set_major_formatter("{x:g}")
-    middle.yaxis.set_minor_formatter("")
     for panel in (top, middle):
         panel.vlines(
             corners, 0, 1, transform=panel.get_xaxis_transform(), color=GREY, lw=0.4, alpha=0.5
         )
     counts = {case: [np.sum(s.cases == case) for s in solutions] for case in reversed(CASES)}
     counts = {case: count for case, count in counts.items() if max(count)}
-    bottom.stackplot(
+    layers = bottom.stackplot(
         C,
         list(counts.values()),
-        labels=list(counts),
         ec=GREY,
         lw=0.4,
         step="mid",
@@ -85,12 +113,7 @@ def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None)
     )
     bottom.set(xscale="log", xlabel="C", ylabel="points")
     bottom.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    bottom.legend(
-        loc="upper center",
-        bbox_to_anchor=(0.5, -0.32),
-        ncols=3,
-        frameon=False,
-        fontsize=9,
-        reverse=True,
-    )
+    for panel in ax:
+        plain_log_ticks(panel)
+    add_to_legend(bottom, list(map(Entry, layers, counts))[::-1])
     return ax

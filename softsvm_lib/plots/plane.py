@@ -6,20 +6,25 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patheffects import withStroke
+from matplotlib.lines import Line2D
 
 from ..cases import IGNORED
 from ..numerics.arrays import Array, dense
 from ..problem import Problem, check
 from ..problem.statement import NOT_HELD
 from ..solution import Solution
-from .style import BAND, CLASSES, GREY, INK, axes, key, mark
+from .fonts import typeset
+from .layout import Entry, add_to_legend
+from .numbering import number
+from .style import BAND, CLASSES, GREY, INK, axes, key, mark, wrapped
 
 FLAT = 1e-9  # if f varies by less over the view, w is rounding noise and there is no line to draw
 WIDEST = 1e6  # in views: with a wider margin, the slacks have no direction worth drawing
 FEW_SLACKS = 25  # from this many on they are drawn thin, or they would hide the points
+BURYING = 300  # more points than this would bury the boundary and the margins
 SLIVER = 3  # a plot more times as long as it is high, or the reverse, gives up its right angles
-GRID = 240  # f is sampled this many times each way, at about every third pixel
+GRID = 240  # f is sampled this many times each way, at about every second pixel
+BOUNDARY = 1.7  # the weight of its line, about twice that of a margin
 
 
 def plot_points(
@@ -31,7 +36,21 @@ def plot_points(
     crossed: Sequence[int] = (),
     legend: bool = True,
 ) -> Axes:
-    """Draw two-feature data. `rows` numbers the points, and `crossed` strikes some out."""
+    """Draw two-feature data, with a colour and a shape for each class.
+
+    :param X: the points, one to a row, with two columns. A DataFrame's columns name the axes.
+    :param y: a label for each point, of two kinds.
+    :param ax: the axes to draw on; by default, those of a new figure.
+    :param rows: a number to write beside each point, in the order of `X`.
+    :param crossed: the positions in `X` of points to strike out.
+    :param legend: whether to name the classes under the plot.
+    :returns: the axes.
+
+    >>> from softsvm_lib.plots import plot_points
+    >>> ax = plot_points([[0, 0], [1, 2], [3, 1]], ["no", "no", "yes"], rows=range(3), crossed=[1])
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['yes (+1)', 'no (−1)']
+    """
     problem = check(X, y, 1.0)
     ax, points = _frame(problem, ax, rows)
     mark(ax, points, problem.y)
@@ -42,34 +61,31 @@ def plot_points(
 
 
 def plot_margin(solution: Solution, ax: Axes, color: str = INK, name: str = "") -> Axes:
-    """Add a solution's boundary, solid, and its margins, dashed. `name` is written along it."""
+    """Add a solution's boundary, solid, and its margins, dashed, to a plot of the plane.
+
+    :param solution: a solution with two features, linear or kernel.
+    :param ax: the axes to add to. The lines fill their present limits.
+    :param color: the colour of the lines. Only in the default colour is the band shaded.
+    :param name: what to call the boundary in the legend; by default it has no entry.
+    :returns: the axes.
+
+    >>> from softsvm_lib import solve
+    >>> from softsvm_lib.plots import RED, plot_margin, plot_points
+    >>> X, y = [[0, 0], [1, 2], [3, 1]], [-1, -1, 1]
+    >>> ax = plot_margin(solve(X, y, C=10), plot_points(X, y, legend=False), RED, "C = 10")
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['C = 10']
+    """
     grid, f = _field(solution, ax)
     if color == INK:
         ax.contourf(*grid, f, [-1, 1], colors=BAND, zorder=0)
     if np.ptp(f) <= FLAT:
         return ax
-    ax.contour(*grid, f, [-1, 1], colors=color, linestyles="dashed", linewidths=0.9)
-    ax.contour(*grid, f, [0], colors=color, linewidths=1.7)
+    layer = 5 if len(solution.lam) > BURYING else 2  # over the points, or under them
+    ax.contour(*grid, f, [-1, 1], colors=color, linestyles="dashed", linewidths=0.9, zorder=layer)
+    ax.contour(*grid, f, [0], colors=color, linewidths=BOUNDARY, zorder=layer)
     if name:
-        # At the left end of the line, which the book's data leave clear.
-        near = np.abs(f) < np.ptp(f) / 300
-        at = int(near.sum() * 0.12)
-        x, y = (g.T[near.T][at] for g in grid)
-        angle = np.degrees(np.arctan(-solution.w[0] / solution.w[1]))
-        ax.text(
-            x,
-            y,
-            name,
-            color=color,
-            rotation=angle,
-            rotation_mode="anchor",
-            ha="center",
-            va="center",
-            fontsize=9,
-            parse_math=False,
-            zorder=3,
-            bbox=dict(fc="white", ec="none", pad=1),
-        )
+        add_to_legend(ax, [Entry(Line2D([], [], color=color, lw=BOUNDARY), name)])
     return ax
 
 
@@ -85,8 +101,21 @@ def plot_solution(
     """Draw a two-feature solution, linear or kernel: boundary, margins, slacks and cases.
 
     A slack is drawn as the path from a point to its own margin. Under a kernel there is no such
-    straight path, and the glyph on the point shows the size of its slack. With
-    ``cases=False`` every point is drawn alike.
+    straight path, and the glyph on the point shows the size of its slack.
+
+    :param solution: a solution with two features.
+    :param ax: the axes to draw on; by default, those of a new figure.
+    :param numbered: whether to write each point's row number beside it.
+    :param cases: whether a point's fill and glyph show its case. If not, all are drawn alike.
+    :param legend: whether to name the classes and cases under the plot.
+    :param title: plain text to go above the plot; by default, the value of C.
+    :returns: the axes.
+
+    >>> from softsvm_lib import solve
+    >>> from softsvm_lib.datasets import fifteen_points
+    >>> from softsvm_lib.plots import plot_solution
+    >>> plot_solution(solve(*fifteen_points(), C=0.5), numbered=True).get_title()
+    'C = 0.5'
     """
     problem = solution.problem
     ax, points = _frame(problem, ax, range(len(problem.y)) if numbered else ())
@@ -103,7 +132,8 @@ def plot_solution(
     used = solution.cases != IGNORED
     mark(ax, points[used], problem.y[used], solution.cases[used] if cases else None)
     ax.plot(*points[~used].T, "+", color=GREY)
-    ax.set_title(f"C = {solution.C:g}" if title is None else title, fontsize=10, parse_math=False)
+    ax.set_title(f"C = {solution.C:g}" if title is None else title, parse_math=False)
+    typeset(ax.title)
     if legend:
         key(ax, solution.classes, solution.cases if cases else ())
     return ax
@@ -126,26 +156,17 @@ def in_plane(problem: Problem) -> tuple[Array, Array, list[str]]:
 
 def _frame(problem: Problem, ax: Axes | None, rows: Sequence[int]) -> tuple[Axes, Array]:
     points, view, names = in_plane(problem)
-    ax = axes(ax, (6.8, 4.2))
+    ax = axes(ax, 4.1)
     ax.set(xlim=view[:, 0], ylim=view[:, 1])
     width, height = view[1] - view[0]
     if 1 / SLIVER < width / height < SLIVER:
         ax.set_aspect("equal")
     alone = ax.get_position(original=True).width > 0.5  # too wide to have a panel beside it
     if problem.columns or alone:
-        ax.set_xlabel(names[0], fontsize=9, parse_math=False)
-        ax.set_ylabel(names[1], fontsize=9, parse_math=False)
-    for row, point in zip(rows, points):
-        ax.annotate(
-            str(row),
-            point,
-            (7, 6),
-            textcoords="offset points",
-            fontsize=8.5,
-            color=INK,
-            zorder=7,
-            path_effects=[withStroke(linewidth=2.5, foreground="white")],
-        )
+        ax.set_xlabel(wrapped(names[0]), parse_math=False)
+        ax.set_ylabel(wrapped(names[1]), parse_math=False)
+        typeset(ax.xaxis.label, ax.yaxis.label)
+    number(ax, rows, points)
     return ax, points
 
 

@@ -1,15 +1,19 @@
 """One visual language. Class is colour and shape; case is fill and glyph."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.transforms import ScaledTranslation
 
 from ..cases import CASES
 from ..numerics.arrays import Array
+from .fonts import TYPE, typeset
+from .layout import Entry, add_to_legend, new_figure
+from .ticks import space_ticks
 
 # The class colours are Okabe and Ito's, which stay apart under the common kinds of colour blindness
 BLUE = "#0072B2"
@@ -31,60 +35,54 @@ MARKS = {
 }
 # For curves that are not classes: each differs in dash as well as colour.
 CURVES = [(INK, "-"), (RED, "--"), (PURPLE, "-."), (GREY, ":")]
+BATCH = 5  # points of one kind that are drawn before the next kind has its turn
+MOST_BATCHES = 20  # more would only slow the drawing
+LONGEST = 30  # characters in a line of a name from the data; more would not fit beside an axis
 
 
-def panels(count: int, height: float = 2.9) -> list[Axes]:
-    """A new figure, as wide as the page, with this many plots side by side."""
-    figure = plt.figure(figsize=(7.4, height), layout="compressed")
-    return list(figure.subplots(1, count, squeeze=False)[0])
-
-
-def axes(ax: Axes | None, size: tuple[float, float] = (6.4, 3.4)) -> Axes:
+def axes(ax: Axes | None, height: float = 3.1) -> Axes:
     """The caller's axes or new ones, with a quiet frame. No global setting is touched."""
-    ax = ax or plt.figure(figsize=size, layout="compressed").add_subplot()
+    ax = ax or new_figure(height).add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
-    ax.tick_params(which="both", color=GREY, labelsize=9)
+    ax.tick_params(which="both", color=GREY, labelsize=TYPE, pad=4.5)
+    space_ticks(ax)
+    typeset(ax.xaxis.label, ax.yaxis.label, ax.xaxis.offsetText, ax.yaxis.offsetText)
     return ax
 
 
-def mark(ax: Axes, at: Array, y: Array, cases: Array | None = None) -> None:
-    """Draw points at two coordinates each. Without cases, all are filled."""
+def mark(ax: Axes, at: Array, y: Array, cases: Array | None = None, *, apart: bool = False) -> None:
+    """Draw points at two coordinates each. Without cases, all are filled.
+
+    `apart` is for the staircase: it moves the classes to opposite sides of it, by half a marker.
+    """
     # Markers shrink in a crowd, and in a narrow panel.
-    size = float(np.clip(45 / len(y) ** 0.5 + 1.5, 4, 9.5))
-    size *= min(ax.get_position(original=True).width + 0.45, 1)
+    size = float(np.clip(45 / len(y) ** 0.5 + 1.5, 5 if apart else 4, 9.5))
+    size *= min(ax.get_position(original=True).width + 0.4, 1)
     cases = np.full(len(y), "capped on margin") if cases is None else cases
-    for case, (fill, glyph) in MARKS.items():
-        for sign, (colour, shape) in CLASSES.items():
-            points = at[(y == sign) & (cases == case)].T
-            ax.plot(*points, **_marker(colour, shape, fill, size), zorder=4)
-            if glyph:
-                ax.plot(*points, **_glyph(glyph, size), zorder=5)
+    for case, sign, rows in _in_turns(y, cases):
+        across = np.array((1, 0) if case == "free on margin" else (0, 1))
+        right, up = sign * across * (size / 2 + 1) / 72 if apart else (0, 0)
+        moved = ax.transData + ScaledTranslation(right, up, ax.figure.dpi_scale_trans)
+        for layer in _layers(*CLASSES[sign], *MARKS[case], size):
+            (line,) = ax.plot(*at[rows].T, **layer, zorder=4)
+            line.set_transform(moved)  # only now, so that the limits have taken the points in
 
 
 def key(ax: Axes, classes: Sequence[Any] | Array, cases: Sequence[str] | Array = ()) -> None:
-    """A legend beside the plot, for the two classes and for the cases that occur."""
-    handles: list[Any] = [Line2D([], [], **_marker(*CLASSES[s], "full", 8)) for s in (1, -1)]
-    names = class_names(classes)
-    for case, (fill, glyph) in MARKS.items():
+    """A legend for the two classes and for the cases that occur."""
+    entries = [
+        _entry(wrapped(name), _layers(*look, "full", "", 9))
+        for look, name in zip(CLASSES.values(), class_names(classes))
+    ]
+    for case, look in MARKS.items():
         if case in cases:
-            layers = [_marker(GREY, "o", fill, 9)]
-            if glyph:
-                layers.append(_glyph(glyph, 9))
-            handles.append(tuple(Line2D([], [], **layer) for layer in layers))
-            names.append(f"{case}\n{CASES[case]}")
-    legend = ax.legend(
-        handles,
-        [""] * len(names),
-        loc="center left",
-        bbox_to_anchor=(1.01, 0.5),
-        frameon=False,
-        fontsize=8.5,
-        labelspacing=0.7,
-        handletextpad=0.4,
-    )
-    for text, name in zip(legend.get_texts(), names):
-        text.set(text=name, parse_math=False)  # a class called "$5 to $9" is not TeX
+            entries.append(_entry(f"{case}\n{CASES[case]}", _layers(GREY, "o", *look, 11)))
+    add_to_legend(ax, entries, shared=True)
+
+
+def wrapped(name: str) -> str:
+    return textwrap.fill(name, LONGEST)
 
 
 def class_names(classes: Sequence[Any] | Array) -> list[str]:
@@ -92,6 +90,29 @@ def class_names(classes: Sequence[Any] | Array) -> list[str]:
     if list(classes) == [-1, 1]:
         return ["y = +1", "y = −1"]
     return [f"{classes[1]} (+1)", f"{classes[0]} (−1)"]
+
+
+def _in_turns(y: Array, cases: Array) -> Iterator[tuple[str, int, Array]]:
+    """The rows of each case and class, a few at a time, so that no kind buries another."""
+    kinds = {
+        (case, sign): np.flatnonzero((cases == case) & (y == sign))
+        for case in MARKS
+        for sign in CLASSES
+    }
+    turns = min(max(map(len, kinds.values())) // BATCH + 1, MOST_BATCHES)
+    for turn in reversed(range(turns)):  # a rare kind has only the low turns, and ends on top
+        for (case, sign), rows in kinds.items():
+            if turn < len(rows):
+                yield case, sign, rows[turn::turns]
+
+
+def _entry(name: str, layers: list[dict[str, Any]]) -> Entry:
+    return Entry(tuple(Line2D([], [], **layer) for layer in layers), name)
+
+
+def _layers(colour: str, shape: str, fill: str, glyph: str, size: float) -> list[dict[str, Any]]:
+    marker = _marker(colour, shape, fill, size)
+    return [marker, _glyph(glyph, size)] if glyph else [marker]
 
 
 def _marker(colour: str, shape: str, fill: str, size: float) -> dict[str, Any]:
