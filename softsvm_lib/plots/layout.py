@@ -109,7 +109,7 @@ def _legend(ax: Axes, entries: list[Entry], columns: int, shared: bool) -> Legen
     ordered = [entry for first in range(columns) for entry in entries[first::columns]]
     has_lines = any(isinstance(entry.mark, Line2D) for entry in entries)
     legend = (ax.figure if shared else ax).legend(
-        [entry.mark for entry in ordered],
+        [entry.mark for entry in ordered],  # type: ignore[misc]  # Figure.legend takes tuples too
         [""] * len(entries),  # set below, or a name that starts with _ would be dropped
         ncols=columns,
         frameon=False,
