@@ -1,44 +1,66 @@
-"""Notebooks hold only Markdown that JupyterLab can show. This adds the extras."""
+"""Pages hold only Markdown that JupyterLab and GitHub can show. This gives it its web form."""
 
 import re
 from typing import Any
 
 from docutils import nodes
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
-
-def link_equations(app: Sphinx, name: str, source: list[str]) -> None:
-    """An HTML anchor becomes a label, and a link to it a checked reference."""
-    text = re.sub(r'<a id=\\"(equation-\d)\\"></a>', r"(\1)=", source[0])
-    source[0] = re.sub(r"\]\([\w.-]*#cell-id=(equation-\d)\)", r"](#\1)", text)
+# Each is a whole line, the first in a notebook's JSON, so neither can be part of a code span.
+ANCHOR = re.compile(r'(?<=")<a id=\\"(equation-\d)\\"></a>(?=(\\n)?",?$)', re.MULTILINE)
+CLOSING_LINK = re.compile(r"^\[[^]]+\]\((\w+/[\w-]+\.md)\)\n\Z", re.MULTILINE)
 
 
-def dress(app: Sphinx, doctree: nodes.document) -> None:
+def add_directives(app: Sphinx, name: str, source: list[str]) -> None:
+    """An anchor becomes a label, and a closing link to a file in a subfolder becomes that file."""
+    source[0] = ANCHOR.sub(r"(\1)=", source[0])
+    source[0] = CLOSING_LINK.sub(r"```{include} \1\n```\n", source[0])
+
+
+def resolve_links(app: Sphinx, doctree: nodes.document) -> None:
+    """A link to an equation or to an API entry becomes a reference that the build checks."""
+    for link in doctree.findall(pending_xref):
+        fragment = link.get("reftargetid") or ""
+        if fragment.startswith("cell-id="):
+            link.attributes.update(refdomain=None, reftarget=fragment.removeprefix("cell-id="))
+        elif fragment.startswith("softsvm_lib."):
+            link.attributes.update(refdomain="py", reftype="obj", reftarget=fragment)
+
+
+def fold_solutions(app: Sphinx, doctree: nodes.document) -> None:
     for section in list(doctree.findall(nodes.section)):
         if section[0].astext() == "Solution":
             opening = _html('<details class="solution"><summary>Solution</summary>')
-            body = nodes.container(
-                "", opening, *section.children[1:], _html("</details>")
-            )
+            body = nodes.container("", opening, *section.children[1:], _html("</details>"))
             section.replace_self(body)
+
+
+def mark_captions(app: Sphinx, doctree: nodes.document) -> None:
     for paragraph in doctree.findall(nodes.paragraph):
         if re.match(r"Figure \w+\.\d+\.", paragraph.astext()):
             paragraph["classes"].append("figure-caption")
-    for formula in doctree.findall(nodes.math_block):
-        if (
-            r"\tag" in formula.astext()
-        ):  # Sphinx would wrap it in `split`, which allows no tag
-            formula[:] = [nodes.Text(rf"\[{formula.astext()}\]")]
-            formula["nowrap"] = True
-    for formula in list(
-        doctree.findall(nodes.math)
-    ):  # or a line could begin with a full stop
-        parent, at = formula.parent, formula.parent.index(formula)
+
+
+def number_equations(app: Sphinx, doctree: nodes.document) -> None:
+    """A tag is set beside its formula. MathJax would fix its place, and no line could break."""
+    for formula in list(doctree.findall(nodes.math_block)):
+        if tag := re.search(r"\\tag\{(.+?)\}", formula.astext()):
+            bare = formula.deepcopy()
+            bare[:] = [nodes.Text(formula.astext().replace(tag[0], ""))]
+            number = nodes.inline("", f"({tag[1]})", classes=["equation-number"])
+            formula.replace_self(nodes.container("", bare, number, classes=["numbered"]))
+
+
+def join_punctuation(app: Sphinx, doctree: nodes.document) -> None:
+    """Tie a formula to the mark after it, or a line could begin with a full stop."""
+    for formula in list(doctree.findall(nodes.math)):
+        parent = formula.parent
+        at = parent.index(formula)
         after = parent[at + 1] if at + 1 < len(parent) else None
         if isinstance(after, nodes.Text) and after.startswith(tuple(".,:;?")):
-            joined = nodes.inline(
-                "", "", formula.deepcopy(), nodes.Text(after[0]), classes=["joined"]
-            )
+            mark = nodes.Text(after[0])
+            joined = nodes.inline("", "", formula.deepcopy(), mark, classes=["joined"])
             parent[at : at + 2] = [joined, nodes.Text(after[1:])]
 
 
@@ -47,8 +69,7 @@ def _html(text: str) -> nodes.raw:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.connect("source-read", link_equations)
-    app.connect(
-        "doctree-read", dress, priority=100
-    )  # before the table of contents is made
+    app.connect("source-read", add_directives)
+    for step in (resolve_links, fold_solutions, mark_captions, number_equations, join_punctuation):
+        app.connect("doctree-read", step, priority=100)  # before the table of contents is made
     return {"parallel_read_safe": True}
