@@ -22,6 +22,7 @@ html:
 sphinx:
   local_extensions:
     plain_markdown: book/_ext
+    repository_link: book/_ext
   config:
     # Jupyter Book's own list, less what the book does not use. One of those, sphinx_thebe, throws
     # an error on every page.
@@ -35,16 +36,20 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx-mathjax-offline
       - plain_markdown
+      - repository_link
     autodoc_member_order: bysource
     autodoc_typehints: none
     default_role: literal
     html_search_scorer: book/_ext/search_scorer.js
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, code.css, formulas.css, print.css]
+    html_js_files: [code_switch.js, line_breaks.js, theme_repairs.js]
     html_title: The Soft-Margin SVM, Derived
     html_theme_options:
       navbar_persistent: []
       home_page_in_toc: true
     myst_heading_anchors: 3
+    nb_code_prompt_show: code
+    nb_code_prompt_hide: code
     nb_execution_raise_on_error: true
     nb_merge_streams: true
