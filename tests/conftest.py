@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "browser" in getattr(item, "fixturenames", ()):
+        if {"browser", "built"} & set(getattr(item, "fixturenames", ())):
             item.add_marker("browser")
 
 
@@ -43,7 +43,7 @@ def built():
     """The book's folder: the one that SOFTSVM_HTML names, or else ours, brought up to date."""
     if folder := os.environ.get("SOFTSVM_HTML"):
         return Path(folder).resolve()
-    sources = [*Path("book").glob("*.*"), *Path("book").glob("_*/*.*"), *Path().glob("_*.yml")]
+    sources = [*Path("book").glob("*.*"), *Path("book").glob("*/*.*"), *Path().glob("_*.yml")]
     index = HTML / "index.html"
     if not index.exists() or index.stat().st_mtime < max(s.stat().st_mtime for s in sources):
         subprocess.run([sys.executable, "make.py", "book"], check=True)

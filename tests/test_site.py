@@ -1,14 +1,18 @@
 """The built book, in a real browser."""
 
+import re
 from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import pytest
+from playwright.sync_api import expect
 
 from tools.browser import visit
 from tools.pdf import pages
 
 PAGES = [Path(address).stem for _, address in pages()]
+PHONE = {"width": 360, "height": 800}
+PART_ONE = [Path(to).stem for part, to in pages() if not part or part.startswith("Part I:")]
 
 # MathJax sets an unknown macro in red and reports nothing, so its own tree is searched too.
 FAULTS = r"""() => {
@@ -29,8 +33,48 @@ FAULTS = r"""() => {
   return faults;
 }"""
 
+SCROLLING = """() => [...document.querySelectorAll("article *")]
+  .filter((box) => box.scrollWidth > box.clientWidth)
+  .filter((box) => getComputedStyle(box).overflowX !== "visible")
+  .filter((box) => !box.closest("mjx-assistive-mml"))
+  .map((box) => ({
+    text: box.textContent.trim().slice(0, 40),
+    formula: Boolean(box.closest(".math")),
+    code: Boolean(box.closest(".highlight")),
+    shadowed: getComputedStyle(box).backgroundAttachment.includes("local"),
+  }))"""
 
-@pytest.mark.parametrize(("width", "theme"), [(1366, "light"), (360, "dark")])
+# A notebook's lines are short enough that none need wrap, either.
+WRAPPED_CELLS = """() => [...document.querySelectorAll(".cell_input pre")].filter((code) => {
+  const height = code.offsetHeight;
+  code.style.whiteSpace = "pre";
+  return code.offsetHeight < height;
+}).map((code) => code.textContent)"""
+
+# Letters reach a little beyond their boxes, as the bar of a raised ⊤ does.
+SHAVED = """() => [...document.querySelectorAll("div.math mjx-math")].filter((formula) => {
+  let frame = formula;
+  while (getComputedStyle(frame).overflowY === "visible") frame = frame.parentNode;
+  return formula.getBoundingClientRect().top - frame.getBoundingClientRect().top < 2;
+}).length"""
+
+
+def check_on_a_desk(page):
+    assert [box for box in page.evaluate(SCROLLING) if box["code"] or box["formula"]] == []
+    assert page.evaluate(WRAPPED_CELLS) == []
+    assert page.evaluate(SHAVED) == 0
+
+
+def check_on_phones(page, name):
+    for width in (360, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        scrolling = page.evaluate(SCROLLING)
+        assert [box for box in scrolling if not box["shadowed"]] == []
+        if name in PART_ONE:
+            assert [box for box in scrolling if box["formula"]] == []
+
+
+@pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (360, "dark")])
 @pytest.mark.parametrize("name", PAGES)
 def test_page(browser, built, site, name, width, theme):
     faults = []
@@ -47,8 +91,16 @@ def test_page(browser, built, site, name, width, theme):
         page.on("response", lambda reply: reply.ok or faults.append(reply.url))
         visit(page, f"{site}book/{name}.html")
         assert page.locator("details.solution[open]").count() == 0
-        page.evaluate("document.querySelectorAll('.solution').forEach(d => d.open = true)")
+        page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
         assert faults + page.evaluate(FAULTS) == []
+        if page.locator(".cell_input").count():
+            expect(page.get_by_role("button", name="Hide code")).to_be_in_viewport(ratio=1)
+        else:
+            assert page.locator(".code-switch").count() == 0
+        if width == 1280:
+            check_on_a_desk(page)
+        else:
+            check_on_phones(page, name)
 
         links = set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"))
         for address, anchor in (urldefrag(link) for link in links if link.startswith(site)):
@@ -71,17 +123,41 @@ def test_the_page_check_notices_broken_tex(browser, site, broken):
 
 
 def test_the_equations_carry_the_articles_numbers(browser, site):
-    with browser.new_page() as page:
+    with browser.new_page(viewport=PHONE) as page:
         visit(page, f"{site}book/03-dual.html")
-        labels = page.eval_on_selector_all(
-            "mlabeledtr > mtd:first-child", "all => all.map(label => label.textContent)"
-        )
-        assert labels == [f"({number})" for number in range(1, 7)]
+        labels = page.locator(".equation-number")
+        assert labels.all_inner_texts() == [f"({number})" for number in range(1, 7)]
+        for label in labels.all():
+            box = label.bounding_box()
+            assert box["x"] + box["width"] <= PHONE["width"]
 
 
-def test_the_menu_opens_on_a_phone(browser, site):
-    with browser.new_page(viewport={"width": 360, "height": 800}) as page:
+def test_both_drawers_lead_to_what_is_chosen_on_a_phone(browser, site):
+    with browser.new_page(viewport=PHONE) as page:
         visit(page, f"{site}book/03-dual.html")
+        page.locator(".secondary-toggle:visible").click()
+        page.locator("dialog a", has_text="Summary").click()
+        expect(page.locator("dialog[open]")).to_have_count(0)
+        expect(page.locator("#summary > h2")).to_be_in_viewport()
         page.locator(".primary-toggle:visible").click()
         page.locator("a:visible", has_text="7. Kernels").first.click(timeout=5000)
         page.wait_for_url("**/07-kernels.html")
+
+
+def test_a_markdown_page_links_to_the_api_and_its_source_downloads_whole(browser, site):
+    with browser.new_page() as page:
+        page.goto(f"{site}book/library.html")
+        link = page.get_by_role("link", name="solve", exact=True).first
+        assert link.get_attribute("href") == "api.html#softsvm_lib.solve"
+        page.get_by_label("Download this page").hover()
+        # Chromium would save a file of some types anyway, but only this makes every browser do so.
+        source = page.locator(".btn-download-source-button[download]")
+        with page.expect_download() as download:
+            source.click(timeout=5000)
+        assert download.value.path().read_bytes() == Path("book/library.md").read_bytes()
+
+
+def test_the_benchmarks_show_their_results(built):
+    headings = re.findall("^## (.+)", Path("book/bench/results.md").read_text("utf-8"), re.M)
+    shown = re.findall("<h2>([^<]+)", (built / "book/benchmarks.html").read_text("utf-8"))
+    assert headings and shown[-len(headings) :] == headings

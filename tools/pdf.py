@@ -1,76 +1,157 @@
 """Print the built pages into one PDF, with a table of contents, bookmarks and working links."""
 
 import io
+from dataclasses import dataclass
+from functools import cached_property
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import urldefrag
 
 import yaml
 from playwright.sync_api import Page, PdfMargins
 from pypdf import PdfReader, PdfWriter
-from pypdf.generic import ArrayObject, NameObject
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject
 
 from .browser import chromium, visit
 
-HTML, PDF = Path("_build/html").resolve(), Path("_build/soft-margin-svm.pdf")
+HTML = Path("_build/html").resolve()
+PDF = Path("_build/soft-margin-svm.pdf")
 MARGIN: PdfMargins = {"top": "18mm", "bottom": "20mm", "left": "18mm", "right": "18mm"}
-STYLE = "<style>body{font:16pt sans-serif} a{display:flex;justify-content:space-between;"
-STYLE += "color:inherit;text-decoration:none;margin:.35em 0} h3{margin:1em 0 .4em}</style>"
+CONTENTS_SHEETS = 1
+CONTENTS_STYLE = """<style>
+  body { font: 16pt sans-serif }
+  h3 { margin: 1em 0 0.4em }
+  a { display: flex; justify-content: space-between; margin: 0.35em 0 }
+  a { color: inherit; text-decoration: none }
+</style>"""
+NUMBER_STYLE = """<style>
+  body { margin: 0; font: 9pt sans-serif }
+  p { break-before: page; margin: 0; padding-top: 284mm; text-align: center }
+</style>"""
+
+# Chromium records where an element falls only if its own page links to it.
+PREPARE = """() => {
+  for (const solution of document.querySelectorAll(".solution")) solution.open = true;
+  for (const { id } of document.querySelectorAll("article [id]"))
+    document.body.append(Object.assign(document.createElement("a"), { href: `#${id}` }));
+}"""
+HEADINGS = """all => all.map(h => [h.parentNode.id, h.textContent.replace(/#$/, "")])"""
 
 
-def pages() -> list[tuple[str, str]]:
+@dataclass
+class Chapter:
+    part: str
+    address: str
+    title: str
+    sections: dict[str, str]  # each one's title, by its anchor
+    sheets: PdfReader
+    start: int  # how many sheets come before it
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.sheets.pages)
+
+    @cached_property
+    def anchors(self) -> dict[str, int]:
+        """The sheet of the book that each anchor falls on. The empty anchor is the first."""
+        found = {"": self.start}
+        for name, place in self.sheets.named_destinations.items():
+            sheet = self.sheets.get_destination_page_number(place) or 0
+            found[name.removeprefix("/")] = self.start + sheet
+        return found
+
+
+def pages(html: Path = HTML) -> list[tuple[str, str]]:
     """Each page's part and address, in the book's order."""
     toc = yaml.safe_load(Path("_toc.yml").read_text("utf-8"))
     named = [(part["caption"], page["file"]) for part in toc["parts"] for page in part["chapters"]]
-    return [(part, (HTML / f"{name}.html").as_uri()) for part, name in [("", toc["root"]), *named]]
+    return [(part, (html / f"{name}.html").as_uri()) for part, name in [("", toc["root"]), *named]]
 
 
-def printed(page: Page) -> PdfReader:
+def bind(page: Page, wanted: list[tuple[str, str]]) -> PdfWriter:
+    """The wanted pages as one book, printed in a tab of the browser."""
+    chapters: list[Chapter] = []
+    for part, address in wanted:
+        start = chapters[-1].end if chapters else CONTENTS_SHEETS
+        chapters.append(_chapter(page, part, address, start))
+
+    book = PdfWriter()
+    book.add_metadata({"/Title": chapters[0].title})
+    by_address = {chapter.address: chapter for chapter in chapters}
+    originals = [("", _contents(page, chapters))]
+    originals += [(chapter.address, chapter.sheets) for chapter in chapters]
+    copies = [(home, book.add_page(sheet)) for home, pdf in originals for sheet in pdf.pages]
+    for (home, sheet), number in zip(copies, _numbers(page, chapters[-1].end).pages, strict=True):
+        sheet.merge_page(number)
+        sheet.compress_content_streams()
+        for link in sheet.annotations or ():
+            _point_within(book, link.get_object(), home, by_address)
+    _add_bookmarks(book, chapters)
+    book.compress_identical_objects()
+    return book
+
+
+def _printed(page: Page) -> PdfReader:
     sheets = page.pdf(format="A4", margin=MARGIN, scale=0.75, print_background=True)
     return PdfReader(io.BytesIO(sheets))
 
 
-def main() -> None:
-    chapters, starts, contents, count = [], {}, "", 1  # the contents take the first sheet
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
-        for part, address in pages():
-            visit(page, address)
-            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-            title = page.locator("article h1").last.evaluate("h => h.firstChild.textContent")
-            contents += f"<h3>{escape(part)}</h3>" * (escape(part) not in contents)
-            contents += f'<a href="{address}"><span>{escape(title)}</span>{count + 1}</a>'
-            chapters.append((title, printed(page)))
-            starts[address], count = count, count + len(chapters[-1][1].pages)
-        page.set_content(f"{STYLE}<h1>{escape(chapters[0][0])}</h1><h2>Contents</h2>{contents}")
-        chapters.insert(0, ("Contents", printed(page)))
-        sheet = '<p style="break-before:page;margin:0;padding-top:284mm;text-align:center">{}</p>'
-        numbers = "".join(sheet.format(number + 1) for number in range(count))
-        page.set_content(f'<body style="margin:0;font:9pt sans-serif">{numbers}')
-        footers = PdfReader(io.BytesIO(page.pdf(format="A4")))
-
-    book = PdfWriter()
-    for title, chapter in chapters:
-        book.append(chapter, outline_item=title)
-    for sheet_, footer in zip(book.pages, footers.pages, strict=True):
-        sheet_.merge_page(footer)
-        sheet_.compress_content_streams()
-        _link_within(book, sheet_.annotations or ArrayObject(), starts)
-    book.add_metadata({"/Title": chapters[1][0]})
-    book.compress_identical_objects()
-    book.write(PDF)
-    print(f"Wrote {PDF}, {count} pages")
+def _chapter(page: Page, part: str, address: str, start: int) -> Chapter:
+    visit(page, address)
+    page.evaluate(PREPARE)
+    (_, title), *sections = page.eval_on_selector_all("article :is(h1, h2)", HEADINGS)
+    return Chapter(part, address, title, dict(sections), _printed(page), start)
 
 
-def _link_within(book: PdfWriter, links: ArrayObject, starts: dict[str, int]) -> None:
-    """A link to another built page becomes a jump to where that page begins."""
-    for link in (reference.get_object() for reference in links):
-        address = urldefrag(link.get("/A", {}).get("/URI", "")).url
+def _contents(page: Page, chapters: list[Chapter]) -> PdfReader:
+    lines = [CONTENTS_STYLE, f"<h1>{escape(chapters[0].title)}</h1><h2>Contents</h2>"]
+    for part, members in groupby(chapters, lambda chapter: chapter.part):
+        lines.append(f"<h3>{escape(part)}</h3>")
+        for chapter in members:
+            entry = f"<span>{escape(chapter.title)}</span>{chapter.start + 1}"
+            lines.append(f'<a href="{chapter.address}">{entry}</a>')
+    page.set_content("".join(lines))
+    return _printed(page)
+
+
+def _numbers(page: Page, count: int) -> PdfReader:
+    """Sheets that hold only their numbers, to lay over the book's."""
+    page.set_content(NUMBER_STYLE + "".join(f"<p>{at + 1}</p>" for at in range(count)))
+    return PdfReader(io.BytesIO(page.pdf(format="A4")))
+
+
+def _point_within(
+    book: PdfWriter, link: DictionaryObject, home: str, chapters: dict[str, Chapter]
+) -> None:
+    """A link to a built page becomes a jump to its sheet. One to another file is dropped."""
+    if "/Dest" in link:
+        address = home
+        anchor = str(link["/Dest"]).removeprefix("/")
+    else:
+        address, anchor = urldefrag(link.get("/A", {}).get("/URI", ""))
         if address.startswith("file:"):
             del link["/A"]
-        if address in starts:
-            target = book.pages[starts[address]].indirect_reference
-            link[NameObject("/Dest")] = ArrayObject([target, NameObject("/Fit")])
+    if address in chapters:
+        target = book.pages[chapters[address].anchors[anchor]].indirect_reference
+        link[NameObject("/Dest")] = ArrayObject([target, NameObject("/Fit")])
+
+
+def _add_bookmarks(book: PdfWriter, chapters: list[Chapter]) -> None:
+    book.add_outline_item(title="Contents", page_number=0)
+    for chapter in chapters:
+        parent = book.add_outline_item(
+            title=chapter.title, page_number=chapter.start, is_open=False
+        )
+        for anchor, title in chapter.sections.items():
+            book.add_outline_item(title=title, page_number=chapter.anchors[anchor], parent=parent)
+
+
+def main() -> None:
+    with chromium() as browser:
+        book = bind(browser.new_page(viewport={"width": 1280, "height": 900}), pages())
+    book.write(PDF)
+    print(f"Wrote {PDF}, {len(book.pages)} pages")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 // The switch that hides the code of every cell. This runs in the head, before anything is drawn.
 (() => {
   const KEY = "softsvm-code";
+  const YEAR = 365 * 24 * 60 * 60;
   const root = document.documentElement;
   const button = document.createElement("button");
 
+  // Firefox gives each file on a disk its own storage, but lets them share a cookie.
   // Where storage is refused, the tab's name carries the choice from page to page.
   function recall() {
     try {
-      return localStorage.getItem(KEY);
+      return document.cookie.match(`${KEY}=(\\w+)`)?.[1] ?? localStorage.getItem(KEY);
     } catch {
       return window.name;
     }
@@ -16,6 +18,7 @@
   function remember(choice) {
     try {
       localStorage.setItem(KEY, choice);
+      if (location.protocol === "file:") document.cookie = `${KEY}=${choice};path=/;max-age=${YEAR}`;
     } catch {
       window.name = choice;
     }
