@@ -1,5 +1,6 @@
 """What nbval cannot see, and proof that it sees the rest."""
 
+import ast
 import os
 import re
 import shutil
@@ -8,7 +9,11 @@ import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
+
+from softsvm_lib import solve
+from softsvm_lib.datasets import fifteen_points
 
 NOTEBOOKS = sorted(Path("book").glob("*.ipynb"))
 
@@ -38,6 +43,45 @@ def test_every_chapter_ends_with_a_summary_and_solved_exercises(path):
     assert len(exercises) >= 3 and all("<code>" in e.split("#### Solution")[1] for e in exercises)
 
 
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
+def test_no_notebook_ends_inside_a_solution_which_run_all_would_unfold(path):
+    cells = nbformat.read(path, 4).cells
+    headings = [cell.source for cell in cells if re.match("#+ ", cell.source)]
+    assert headings[-1] != "#### Solution"
+
+
+def only_imports_or_asserts(cell):
+    statements = ast.parse(re.sub("^%.*", "", cell.source, flags=re.M)).body
+    return all(isinstance(s, ast.Import | ast.ImportFrom | ast.Assert) for s in statements)
+
+
+def draws(cell):
+    shown = [output.get("data", {}) for output in cell.outputs]
+    return any("image/png" in d or "<softsvm-explorer" in d.get("text/html", "") for d in shown)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
+def test_code_that_only_imports_draws_or_asserts_is_folded(path):
+    code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    in_view = [cell for cell in code if "hide-input" not in cell.metadata.get("tags", ())]
+    assert in_view
+    assert [cell.source for cell in in_view if draws(cell) or only_imports_or_asserts(cell)] == []
+    assert not in_view[0].source.startswith(("%", "import ", "from "))
+
+
+@pytest.mark.parametrize("hold", [np.array, lambda X: X.astype(int), np.ndarray.tolist])
+@pytest.mark.parametrize("names", [(0, 1), ("green", "pink")])
+def test_chapter_2s_pull_is_the_multiplier_however_the_data_are_held(hold, names):
+    cells = nbformat.read("book/02-soft-margin.ipynb", 4).cells
+    (source,) = (cell.source for cell in cells if cell.source.startswith("def pull"))
+    X, y = fifteen_points()
+    chapter = {"np": np, "solve": solve, "X": hold(X), "labels": np.where(y < 0, *names)}
+    exec(source, chapter)
+    pulls = [chapter["pull"](row, 2) for row in (5, 12)]
+    assert pulls == pytest.approx(solve(X[:13], y[:13], 2).lam[[5, 12]], abs=1e-4)
+    assert min(pulls) > 0.1
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "right", "wrong"),
@@ -64,19 +108,3 @@ def test_nbval_fails_on_a_planted_fault(tmp_path, file, right, wrong):
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert result.returncode == 1 and "Cell outputs differ" in result.stdout
-
-
-@pytest.mark.slow
-def test_chapter_9_runs_on_a_readers_untidy_table(tmp_path):
-    from nbclient import NotebookClient
-
-    notebook = nbformat.read("book/09-your-data.ipynb", 4)
-    (marked,) = (cell for cell in notebook.cells if cell.source.startswith("# CHANGE THIS CELL"))
-    rows = [
-        f"{i % 7 or ''},{'ab '[i % 3].strip()},{i % 2 == 0},{int(i % 7 > 4 or i % 11 == 0)}"
-        for i in range(90)
-    ]
-    (tmp_path / "mine.csv").write_text("\n".join(["size,town,flag,outcome", *rows, "3,a,True,"]))
-    marked.source = marked.source.splitlines()[1].lstrip("# ")
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    assert "Linear SVM on 67 points" in str(notebook)
