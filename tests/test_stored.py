@@ -7,9 +7,15 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-STORED = pickle.loads((Path(__file__).parent / "stored/0ebc384.pickle").read_bytes())
+RELEASES = {
+    version: pickle.loads((Path(__file__).parent / f"stored/{commit}.pickle").read_bytes())
+    for version, commit in {"0.1": "0ebc384", "0.2": "57e94ed"}.items()
+}
 
-pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:Trying to unpickle estimator"),
+    pytest.mark.parametrize("version", RELEASES),
+]
 
 
 def assert_has(thing, facts, tolerance=1e-13):
@@ -23,21 +29,21 @@ def assert_has(thing, facts, tolerance=1e-13):
             assert np.array_equal(now, then), name
 
 
-@pytest.mark.parametrize("name", STORED["solutions"])
-def test_solution(name):
-    stored, X, facts = STORED["solutions"][name]
+@pytest.mark.parametrize("name", RELEASES["0.1"]["solutions"])
+def test_solution(name, version):
+    stored, X, facts = RELEASES[version]["solutions"][name]
     s, facts = pickle.loads(stored), dict(facts)
     assert s.decision_function(X) == pytest.approx(facts.pop("f"), abs=1e-12)
     assert repr(s) == facts.pop("repr")
     assert_has(s, facts)
-    assert s.finished is None and s.repair is None
+    assert s.finished is (None if version == "0.1" else True) and s.repair is None
     if "w" in facts:
         assert np.array(s.exact().w, float) == pytest.approx(s.w, rel=1e-6)
 
 
-@pytest.mark.parametrize("name", STORED["estimators"])
-def test_estimator(name):
-    stored, X, facts = STORED["estimators"][name]
+@pytest.mark.parametrize("name", RELEASES["0.1"]["estimators"])
+def test_estimator(name, version):
+    stored, X, facts = RELEASES[version]["estimators"][name]
     model, facts = pickle.loads(stored), dict(facts)
     f, y, pairs = facts.pop("f"), facts.pop("y"), facts.pop("pairs")
     for each in model, pickle.loads(pickle.dumps(model)):
@@ -48,19 +54,19 @@ def test_estimator(name):
     for estimator, then in zip(estimators, pairs, strict=True):
         s = estimator.solution_
         assert_has(s, then)
-        if "w" in then:
+        if "w" in then and version == "0.1":  # later estimators leave the other rows out
             assert np.array(s.exact().w, float) == pytest.approx(s.w, rel=1e-6)
     assert list(model.fit(X, np.arange(len(y)) % 2).classes_) == [0, 1]
 
 
-def test_path():
-    stored, breakpoints, events, solutions = STORED["path"]
+def test_path(version):
+    stored, breakpoints, events, solutions = RELEASES[version]["path"]
     path = pickle.loads(stored)
     assert np.array_equal(path.breakpoints, breakpoints) and path.events == events
     for C, facts in solutions.items():
         assert_has(path.at(C), facts, 1e-8)
 
 
-def test_exact_solution():
-    stored, facts = STORED["exact"]
+def test_exact_solution(version):
+    stored, facts = RELEASES[version]["exact"]
     assert {name: getattr(pickle.loads(stored), name) for name in facts} == facts

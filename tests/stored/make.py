@@ -1,9 +1,10 @@
-"""How 0ebc384.pickle was made: run this with the library of that commit on the path.
+"""How each COMMIT.pickle is made: run `make.py COMMIT` with that commit's library on the path.
 
 Beside each object stands what that commit said about it, in plain arrays.
 """
 
 import pickle
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,7 @@ def solution(data, **options):
 def estimator(data, y, sample_weight=None, **options):
     model = SoftMarginSVC(**options).fit(data, y, sample_weight)
     stored = pickle.dumps(model)
+    model = pickle.loads(stored)
     names = "classes_ coef_ intercept_ dual_coef_ support_ support_vectors_ n_support_"
     facts = {name: getattr(model, name) for name in names.split() if hasattr(model, name)}
     pairs = model.one_vs_one_.estimators_ if hasattr(model, "one_vs_one_") else [model]
@@ -62,7 +64,7 @@ everything = {
     "estimators": {
         "two": estimator(frame, two),
         "two, rbf": estimator(X, two, weight, kernel="rbf", class_weight="balanced"),
-        "two, unused gamma": estimator(X, two, gamma=1),
+        "two, unused gamma": estimator(X, two, kernel="linear", gamma=1),
         "two of three": estimator(K, three, no_class_0, kernel="precomputed"),
         "three": estimator(X, three, weight),
         "three, far": estimator(X + 1e7, three),
@@ -79,5 +81,5 @@ everything = {
     ),
     "exact": (pickle.dumps(exact), vars(exact)),
 }
-with Path(__file__).with_name("0ebc384.pickle").open("xb") as file:  # never over the real one
+with Path(__file__).with_name(f"{sys.argv[1]}.pickle").open("xb") as file:  # never over the real one
     pickle.dump(everything, file)
