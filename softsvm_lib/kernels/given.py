@@ -114,8 +114,9 @@ class Precomputed(Given):
 
 
 def _may_have_wrapped(K: object) -> bool:
-    whole = isinstance(K, np.ndarray) and K.dtype.kind == "i"
-    return whole and bool(np.abs(K).max(initial=0) > WRAPPED)
+    if not isinstance(K, np.ndarray) or K.dtype.kind != "i":
+        return False
+    return bool(np.abs(K).max(initial=0) > WRAPPED)
 
 
 def unwrapped(X: Matrix | Objects) -> object:

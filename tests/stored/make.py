@@ -81,5 +81,7 @@ everything = {
     ),
     "exact": (pickle.dumps(exact), vars(exact)),
 }
-with Path(__file__).with_name(f"{sys.argv[1]}.pickle").open("xb") as file:  # never over the real one
+with (
+    Path(__file__).with_name(f"{sys.argv[1]}.pickle").open("xb") as file
+):  # never over the real one
     pickle.dump(everything, file)

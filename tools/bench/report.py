@@ -5,6 +5,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
+import numpy as np
+
 from .timing import Timing
 
 
@@ -31,9 +33,13 @@ class Panel(NamedTuple):
 
 
 def summary(ratios: Sequence[Ratio]) -> str:
+    least = min(ratios, key=lambda ratio: ratio.value)
+    return f"Geometric mean **{_mean(ratios)}**; least {least}."
+
+
+def _mean(ratios: Sequence[Ratio]) -> Ratio:
     at_least = any(ratio.at_least for ratio in ratios)
-    mean = Ratio("", geometric_mean(ratio.value for ratio in ratios), at_least)
-    return f"Geometric mean **{mean}**; least {min(ratios, key=lambda ratio: ratio.value)}."
+    return Ratio("", geometric_mean(ratio.value for ratio in ratios), at_least)
 
 
 def seconds(timing: Timing) -> str:
@@ -45,24 +51,22 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def chart(panels: Sequence[Panel], path: Path) -> None:
-    import matplotlib.pyplot as plt
+    """A row of dots for each table, with a stroke at their geometric mean."""
+    from softsvm_lib.plots.fonts import TYPE
+    from softsvm_lib.plots.style import GREY, INK, RED, axes
 
-    from softsvm_lib.plots.style import INK, RED, axes
-
-    heights = [len(panel.ratios) + 1 for panel in panels]
-    size = (6.4, 0.17 * sum(heights) + 0.7 * len(panels))
-    figure = plt.figure(figsize=size, layout="constrained")
-    grid = figure.subplots(len(panels), height_ratios=heights, squeeze=False)
-    for ax, panel in zip(map(axes, grid[:, 0]), panels):
-        ratios = sorted(panel.ratios, key=lambda ratio: ratio.value)
-        lengths = [ratio.value - 1 for ratio in ratios]
-        colours = [INK if length >= 0 else RED for length in lengths]
-        bars = ax.barh([ratio.title for ratio in ratios], lengths, 0.6, 1, color=colours)
-        ax.bar_label(bars, list(map(str, ratios)), padding=3, size=8)
-        ax.axvline(1, color=INK, lw=0.8)
-        ax.set(xscale="log", xlim=(0.05, 10_000), ylim=(-0.7, len(ratios) - 0.3))
-        ax.xaxis.set_major_formatter("{x:g}")
-        ax.tick_params(axis="y", labelsize=8)
-        ax.set_title(f"{panel.title}\nagainst {panel.rival}", loc="left", size=9)
+    ax = axes(None, height=0.75 * len(panels) + 0.6)
+    for row, panel in enumerate(panels):
+        values = np.array([ratio.value for ratio in panel.ratios])
+        heights = row + np.resize([-0.1, 0, 0.1], len(values))  # so that near values stay apart
+        ax.scatter(values, heights, 16, np.where(values < 1, RED, GREY), linewidths=0)
+        mean = _mean(panel.ratios)
+        ax.vlines(mean.value, row - 0.2, row + 0.2, color=INK, lw=2)
+        ax.vlines(1, row - 0.2, row + 0.2, color=GREY, lw=0.8)
+        title = f"{panel.title}: {mean}"
+        ax.text(0, row - 0.3, title, size=TYPE, transform=ax.get_yaxis_transform())
+    ax.set(xscale="log", ylim=(len(panels) - 0.6, -0.6), yticks=[])
     ax.set_xlabel("the rival's time ÷ ours")
-    figure.savefig(path, dpi=150)
+    ax.spines["left"].set_visible(False)
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.figure.figure.savefig(path, dpi=200)
