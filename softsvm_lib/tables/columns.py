@@ -29,13 +29,8 @@ QUANTITY = (
     r"(?P<number>[-+]?[.,]?\d(?:[\d.,' ’]*\d)?\.?(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?$))"
     r" ?(?P<after>[$€£¥₹%]|[^\W\d]{0,6})$"
 )
-FORMATS = [
-    "ISO8601",
-    "%B %Y",
-    "%b %Y",
-    "%m/%Y",
-    "%Y年%m月%d日",
-]  # tried as well as the guessed ones
+# Dates whose format pandas does not always guess.
+FORMATS = ["ISO8601", "%B %Y", "%b %Y", "%m/%Y", "%Y年%m月%d日"]
 # The shape of a date, even of one that no format reads: 1/2/24, 1-Feb-24.
 DATE = r"\d{1,4}(?:[-/.]\d\d?[-/.]|[-/ ][A-Za-z]{3}[-/ ])\d{1,4}(?:$|[ T])"
 
@@ -51,9 +46,11 @@ def read_column(column: pd.Series, decimal: str | None) -> pd.Series:
     text = as_text(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         return text.astype("category")
-    if infer_dtype(column.mask(text.isna())) in NUMERIC:  # true numbers, and a "?" among them
-        return _finite(column.mask(text.isna()))
+    blanked = column.mask(text.isna())
+    if infer_dtype(blanked) in NUMERIC:  # true numbers, with a "?" among them
+        return _finite(blanked)
 
+    # Each distinct value is read once. A reader gives None if the column is not of its kind.
     values = pd.Series(text.dropna().unique(), name=column.name, dtype=object)
     values.index = pd.Index(values)
     values = values[~values.str.fullmatch(DASHES).astype(bool)]

@@ -71,9 +71,10 @@ def read_features(table: Any) -> pd.DataFrame:
     if decimal not in (None, *THOUSANDS):
         raise ValueError(f'table.attrs["decimal"] must be "." or ",", not {decimal!r}')
     given = {name: column.reset_index(drop=True) for name, (_, column) in zip(names, table.items())}
-    read = pd.DataFrame({name: read_column(column, decimal) for name, column in given.items()})
+    columns = {name: read_column(column, decimal) for name, column in given.items()}
+    read = pd.DataFrame(columns, index=range(len(table)))
     _check_marks([given[name] for name in read.select_dtypes(float)])
-    return read.reindex(range(len(table))).set_axis(table.index)
+    return read.set_axis(table.index)
 
 
 def _names(table: Any) -> list[str]:
