@@ -23,7 +23,8 @@ def as_html(solution: "Solution") -> str:
     cell = '<td style="text-align:left">{}</td>'.format
     rows = "".join(f"<tr>{cell(escape(k))}{cell(escape(v))}</tr>" for k, v in _lines(solution))
     head = f'<thead><tr><th colspan="2" style="text-align:left">{_title(solution)}</th></tr>'
-    return f"<table>{head}</thead><tbody>{rows}</tbody></table>"
+    # The class keeps MathJax from taking "$5 to $9" for a formula.
+    return f'<table class="mathjax_ignore">{head}</thead><tbody>{rows}</tbody></table>'
 
 
 def _title(s: "Solution") -> str:
