@@ -3,34 +3,57 @@
 import argparse
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
+# Before any function, whose annotations an old Python could not evaluate.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"Python 3.11 or newer is needed, and this is {platform.python_version()}")
+if (platform.system(), platform.machine()) == ("Darwin", "x86_64") and sys.version_info >= (3, 14):
+    sys.exit("On an Intel Mac, Python 3.11 to 3.13 is needed: Numba has no wheel for a newer one")
+
 ROOT = Path(__file__).resolve().parent
 PEERS = ["scikit-learn-intelex", "rehline"]
+# For files and pipes. Windows would choose a code page, which has no λ.
+UTF_8 = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
+
+
+def python_of(env: str) -> Path:
+    return ROOT / env / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def run(*arguments: str, env: str = ".venv", check: bool = True) -> int:
     """Run the environment's Python, with its programs first on the path."""
-    programs = ROOT / env / ("Scripts" if os.name == "nt" else "bin")
-    path = {"PATH": f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"}
-    status = subprocess.call([programs / "python", *arguments], cwd=ROOT, env=os.environ | path)
+    python = python_of(env)
+    path = {"PATH": f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
+    status = subprocess.call([python, *arguments], cwd=ROOT, env=os.environ | path | UTF_8)
     if status and check:
         sys.exit(status)
     return status
 
 
+def runs_this_python(env: str) -> bool:
+    ask = [str(python_of(env)), "-c", "import sys; print(sys.version)"]
+    try:
+        answer = subprocess.run(ask, capture_output=True, text=True)
+    except OSError:  # there is no environment yet, or its Python has been uninstalled
+        return False
+    return answer.stdout.strip() == sys.version.strip()
+
+
 def set_up(env: str = ".venv") -> None:
     """Install the pinned packages and the library, unless nothing has changed since last time."""
     wanted = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
-    digest = hashlib.sha256(wanted + f"{ROOT}{sys.version}".encode()).hexdigest()
+    digest = hashlib.sha256(wanted + bytes(ROOT)).hexdigest()
     stamp = ROOT / env / "installed"
-    if not stamp.exists() or stamp.read_text() != digest:
+    same_python = runs_this_python(env)
+    if not (same_python and stamp.exists() and stamp.read_text() == digest):
         print(f"Setting up {env}, which takes a minute or two", flush=True)
-        venv.create(ROOT / env, with_pip=True, symlinks=os.name != "nt")
+        venv.create(ROOT / env, clear=not same_python, with_pip=True, symlinks=os.name != "nt")
         run("-m", "pip", "install", "-q", "-r", "requirements.txt", env=env)
         run("-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation", "-e", ".", env=env)
         stamp.write_text(digest)
@@ -68,7 +91,8 @@ def lint() -> None:
 def lab(*arguments: str) -> None:
     """open the notebooks in JupyterLab"""
     run("-m", "nbformat.sign", *notebooks())  # or Lab would not show the stored explorers
-    run("-m", "jupyterlab", "book/index.ipynb", "--notebook-dir=.", *arguments)
+    front_page = "--LabApp.default_url=/lab/tree/book/index.ipynb"  # both opened and printed
+    run("-m", "jupyterlab", front_page, "--notebook-dir=.", *arguments)
 
 
 def refresh(*names: str) -> None:
@@ -113,8 +137,6 @@ if __name__ == "__main__":
     parser.add_argument("verb", choices=verbs)
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     chosen = parser.parse_args()
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Python 3.11 or newer is needed")
     if chosen.verb != "bench":
         set_up()
     verbs[chosen.verb](*chosen.arguments)

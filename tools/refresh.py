@@ -1,6 +1,7 @@
 """Execute notebooks, store their outputs, and print each change so that it gets read."""
 
 import difflib
+import io
 import sys
 from pathlib import Path
 
@@ -34,5 +35,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no λ
     for name in sys.argv[1:]:
         refresh(Path(name))
