@@ -1,0 +1,101 @@
+"""Search by section, where Sphinx's own is by page.
+
+This writes the text that the scripts in _static search. The text is a script too,
+since a page opened from a disk may not fetch a file.
+"""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+SECTIONS = (nodes.section, addnodes.desc)  # an API entry counts as one
+PASSAGES = (nodes.paragraph, nodes.row, nodes.math_block, nodes.literal_block)
+
+
+def pieces(node: nodes.Node) -> list[str]:
+    """A node's text, as prose and TeX by turns. It starts and ends with prose."""
+    if isinstance(node, nodes.math | nodes.math_block):
+        return ["", node.astext(), ""]
+    if isinstance(node, nodes.Text):
+        return [node.astext()]
+    found = [""]
+    for child in node.children:
+        if isinstance(child, nodes.entry) and child.astext() and any(found):
+            found[-1] += " · "
+        first, *rest = pieces(child)
+        found[-1] += first
+        found += rest
+    return found
+
+
+def passages(parent: nodes.Element) -> Iterator[nodes.Element]:
+    """A section's passages, without its subsections or its cells' outputs."""
+    for node in parent.children:
+        if not isinstance(node, nodes.Element) or isinstance(node, SECTIONS):
+            continue
+        if isinstance(node, PASSAGES):
+            yield node
+        elif "cell_output" not in node["classes"]:
+            yield from passages(node)
+
+
+def describe(section: nodes.Element) -> dict[str, Any]:
+    heading = section.children[0]
+    is_api = isinstance(heading, addnodes.desc_signature)
+    return {
+        "isApi": is_api,
+        "anchor": (heading if is_api else section)["ids"][0],
+        "heading": [heading["fullname"]] if is_api else pieces(heading),
+        "passages": [
+            {
+                "anchor": passage["ids"][-1],
+                "isCode": isinstance(passage, nodes.literal_block),
+                "pieces": pieces(passage),
+            }
+            for passage in passages(section)
+        ],
+    }
+
+
+def sections(doctree: nodes.document) -> Iterator[nodes.Element]:
+    return doctree.findall(lambda node: isinstance(node, SECTIONS))
+
+
+def add_anchors(app: Sphinx, doctree: nodes.document) -> None:
+    every = chain.from_iterable(map(passages, sections(doctree)))
+    for number, passage in enumerate(every, start=1):
+        passage["ids"].append(f"passage-{number}")
+
+
+def write_text(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.format != "html":
+        return
+    book = []
+    for name in sorted(app.env.found_docs):
+        title = app.env.titles[name].astext()
+        page = {"page": title, "path": app.builder.get_target_uri(name)}
+        for section in sections(app.env.get_doctree(name)):
+            book.append(page | describe(section))
+    script = f"const SECTIONS = {json.dumps(book, separators=(',', ':'))};"
+    Path(app.outdir, "_static/search_text.js").write_text(script, "utf-8")
+
+
+def add_template(app: Sphinx, config: Config) -> None:
+    """search.html, in this folder, replaces the theme's."""
+    config.templates_path = [*config.templates_path, str(Path(__file__).parent)]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("config-inited", add_template)
+    app.connect("doctree-read", add_anchors)
+    app.connect("build-finished", write_text)
+    app.add_js_file("search_arrival.js")
+    app.add_css_file("search.css")
+    return {"parallel_read_safe": True}
