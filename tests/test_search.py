@@ -1,7 +1,7 @@
 """Search, as a reader uses it: in a real browser, from a server or from the disk."""
 
 import re
-from urllib.parse import urlencode
+from urllib.parse import urldefrag, urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -111,7 +111,8 @@ def test_every_api_name_finds_its_entry_first(page, built):
     with (built / "objects.inv").open("rb") as file:
         inventory = InventoryFile.load(file, "", lambda _, address: address)
     kinds = ("function", "class", "exception", "method", "property")
-    names = [name for kind in kinds for name in inventory[f"py:{kind}"]]
+    entries = [entry for kind in kinds for entry in inventory[f"py:{kind}"].values()]
+    names = [urldefrag(address).fragment for _, _, address, _ in entries]
     assert [found[0] for found in anchors(page, names)] == names
     short = ["solve", "solve_path", "SoftMarginSVC", "Solution.exact"]
     assert [found[0] for found in anchors(page, short)] == [f"softsvm_lib.{s}" for s in short]
@@ -124,9 +125,17 @@ def test_a_result_opens_a_folded_solution_at_the_passage(page):
     assert page.locator("details.solution[open]").count() == 1
 
 
-def test_code_is_found_but_comes_after_prose(page):
+def test_prose_comes_before_code_that_has_the_same_word(page):
     assert search(page, "slack").locator(".context.code").count() == 0
-    expect(follow(page, search(page, "linspace").first)).to_be_in_viewport()
+
+
+def test_code_that_is_found_shows_though_all_code_is_hidden(browser, site):
+    with browser.new_page(base_url=site) as page:
+        page.goto("book/03-dual.html")
+        page.locator(".code-switch").click()
+        code = follow(page, search(page, "linspace").first)
+        expect(code).to_contain_text("linspace")
+        expect(code).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("query", ["lambda", "xi sum", "norm of w", "kernel phi", "Bishop lambda"])
