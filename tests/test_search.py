@@ -148,8 +148,9 @@ def test_results_show_formulas_and_no_tex(page, query):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-@pytest.mark.parametrize("query", ["&qqq;", r"\(\qqq\) $$\qqq$$", "(*[", "the", "q" * 300])
+@pytest.mark.parametrize("query", ["&qfr;", r"\(\qqq\) $$\qqq$$", "(*[", "the", "q" * 300])
 def test_a_query_that_finds_nothing_is_quoted_as_text(page, query):
+    """As HTML, the first would be one letter; as TeX, the second would be typeset."""
     assert search(page, query).count() == 0
     expect(page.locator(".search-summary")).to_have_text(f"No section matches “{query}”.")
     expect(page.locator(".bd-search-container input")).to_have_value(query)
