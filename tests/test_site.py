@@ -28,6 +28,9 @@ FAULTS = r"""() => {
     if (Math.abs((width * naturalHeight) / (height * naturalWidth) - 1) > 0.1)
       faults.push("squashed");
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
+  for (const inline of article.querySelectorAll("span.math"))
+    if (inline.querySelector("mjx-math")?.offsetWidth > inline.offsetWidth + 1)
+      faults.push(`cut off: ${inline.textContent}`);
   for (const figure of article.querySelectorAll("softsvm-explorer"))
     if (!figure.shadowRoot) faults.push("an explorer did not start");
   return faults;
@@ -35,8 +38,7 @@ FAULTS = r"""() => {
 
 SCROLLING = """() => [...document.querySelectorAll("article *")]
   .filter((box) => box.scrollWidth > box.clientWidth)
-  .filter((box) => getComputedStyle(box).overflowX !== "visible")
-  .filter((box) => !box.closest("mjx-assistive-mml"))
+  .filter((box) => ["auto", "scroll"].includes(getComputedStyle(box).overflowX))
   .map((box) => ({
     text: box.textContent.trim().slice(0, 40),
     formula: Boolean(box.closest(".math")),
@@ -52,10 +54,10 @@ WRAPPED_CELLS = """() => [...document.querySelectorAll(".cell_input pre")].filte
 }).map((code) => code.textContent)"""
 
 # Letters reach a little beyond their boxes, as the bar of a raised ⊤ does.
-SHAVED = """() => [...document.querySelectorAll("div.math mjx-math")].filter((formula) => {
+SHAVED = """() => [...document.querySelectorAll(".math mjx-math")].filter((formula) => {
   let frame = formula;
-  while (getComputedStyle(frame).overflowY === "visible") frame = frame.parentNode;
-  return formula.getBoundingClientRect().top - frame.getBoundingClientRect().top < 2;
+  while (frame && getComputedStyle(frame).overflowY === "visible") frame = frame.parentElement;
+  return frame && formula.getBoundingClientRect().top - frame.getBoundingClientRect().top < 2;
 }).length"""
 
 

@@ -34,7 +34,7 @@ FORMULAS = {
     rf"\lVert x - z \rVert^2 {TERM} = -{TERM}": [f"‖x−z‖2{TERM}", f"=−{TERM}"],
     rf"{TERM} \qquad x = {TERM}": [TERM, f"x={TERM}"],
     rf"\begin{{aligned}} x = {{}} & {TERM} - {TERM} \end{{aligned}}": [TERM, f"−{TERM}"],
-    rf"x + f({TERM} + {TERM})": ["x", f"+f({TERM}+{TERM})"],
+    rf"xyz + f({TERM} + {TERM})": ["xyz", f"+f({TERM}+{TERM})"],
 }
 WORDS = (
     """# Words

@@ -11,7 +11,7 @@ from urllib.parse import urldefrag
 import yaml
 from playwright.sync_api import Page, PdfMargins
 from pypdf import PdfReader, PdfWriter
-from pypdf.generic import ArrayObject, DictionaryObject, NameObject
+from pypdf.generic import ArrayObject, Destination, DictionaryObject, NameObject
 
 from .browser import chromium, visit
 
@@ -53,13 +53,14 @@ class Chapter:
         return self.start + len(self.sheets.pages)
 
     @cached_property
-    def anchors(self) -> dict[str, int]:
-        """The sheet of the book that each anchor falls on. The empty anchor is the first."""
-        found = {"": self.start}
-        for name, place in self.sheets.named_destinations.items():
-            sheet = self.sheets.get_destination_page_number(place) or 0
-            found[name.removeprefix("/")] = self.start + sheet
-        return found
+    def places(self) -> dict[str, Destination]:
+        return self.sheets.named_destinations  # which pypdf reads afresh each time
+
+    def sheet_of(self, anchor: str) -> int:
+        """The sheet of the book that an anchor falls on. If none is printed, the first."""
+        place = self.places.get(f"/{anchor}")
+        within = self.sheets.get_destination_page_number(place) if anchor and place else None
+        return self.start + (within or 0)
 
 
 def pages(html: Path = HTML) -> list[tuple[str, str]]:
@@ -133,7 +134,7 @@ def _point_within(
         if address.startswith("file:"):
             del link["/A"]
     if address in chapters:
-        target = book.pages[chapters[address].anchors[anchor]].indirect_reference
+        target = book.pages[chapters[address].sheet_of(anchor)].indirect_reference
         link[NameObject("/Dest")] = ArrayObject([target, NameObject("/Fit")])
 
 
@@ -144,7 +145,7 @@ def _add_bookmarks(book: PdfWriter, chapters: list[Chapter]) -> None:
             title=chapter.title, page_number=chapter.start, is_open=False
         )
         for anchor, title in chapter.sections.items():
-            book.add_outline_item(title=title, page_number=chapter.anchors[anchor], parent=parent)
+            book.add_outline_item(title=title, page_number=chapter.sheet_of(anchor), parent=parent)
 
 
 def main() -> None:
