@@ -23,6 +23,8 @@ sphinx:
   local_extensions:
     plain_markdown: book/_ext
     repository_link: book/_ext
+    result_links: book/_ext
+    section_search: book/_ext
   config:
     # Jupyter Book's own list, less what the book does not use. One of those, sphinx_thebe, throws
     # an error on every page.
@@ -37,10 +39,11 @@ sphinx:
       - sphinx-mathjax-offline
       - plain_markdown
       - repository_link
+      - result_links
+      - section_search
     autodoc_member_order: bysource
     autodoc_typehints: none
     default_role: literal
-    html_search_scorer: book/_ext/search_scorer.js
     html_static_path: [book/_static]
     html_css_files: [book.css, code.css, formulas.css, print.css]
     html_js_files: [code_switch.js, line_breaks.js, theme_repairs.js]

@@ -5,6 +5,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from .cases import CASES, IGNORED, ROUNDING
+from .printable import printable
 
 if TYPE_CHECKING:
     from .solution import Solution
@@ -15,7 +16,7 @@ ZERO_B = 1e-12
 
 
 def as_text(solution: "Solution") -> str:
-    lines = (f"  {name:34}{value}" for name, value in _lines(solution))
+    lines = (f"  {printable(name):33} {printable(value)}" for name, value in _lines(solution))
     return "\n".join([_title(solution), *lines])
 
 

@@ -10,8 +10,8 @@ import pytest
 
 # A module or package may import only from those before it.
 ORDER = """
-    numerics inputs cases datasets tables kernels spaces problem solvers exact predictor fit
-    summary solution solving path estimator plots
+    numerics printable inputs cases datasets tables kernels spaces problem solvers exact predictor
+    fit summary solution solving path estimator plots
 """
 
 
@@ -30,6 +30,15 @@ def test_imports_run_one_way():
 def test_the_documented_example_runs(page, capsys):
     exec(re.search(r"```python\n(.*?)```", Path(page).read_text("utf-8"), re.S)[1], {})
     assert "λ = (1/4, 0, 1/4)" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_readmes_example_prints_to_a_pipe_on_windows(tmp_path):
+    example = re.search(r"```python\n(.*?)```", Path("README.md").read_text("utf-8"), re.S)[1]
+    (tmp_path / "example.py").write_text(f"{example}print(s)", "utf-8")
+    command = [sys.executable, tmp_path / "example.py"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"lambda = (1/4, 0, 1/4)" in printed and b"safe (lambda = 0)" in printed
 
 
 @pytest.mark.slow

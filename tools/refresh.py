@@ -2,11 +2,17 @@
 
 import difflib
 import io
+import re
 import sys
+import zlib
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+
+LONGEST = 300  # characters of a line that are shown; an explorer's data run to many thousands
+# An explorer's script and style are shown as one line each, or they would bury the other changes.
+PROGRAM = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL)
 
 
 def outputs(notebook: nbformat.NotebookNode) -> list[str]:
@@ -18,7 +24,11 @@ def outputs(notebook: nbformat.NotebookNode) -> list[str]:
         for kind, text in sorted(output.get("data", {"text": output.get("text")}).items())
         if kind.startswith("text")
     )
-    return [line[:300] for text in texts for line in text.splitlines()]
+    return [line[:LONGEST] for text in texts for line in PROGRAM.sub(_digest, text).splitlines()]
+
+
+def _digest(program: re.Match) -> str:
+    return f"\n<{program[1]} {zlib.crc32(program[0].encode()):08x}>"
 
 
 def refresh(path: Path) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..kernels import Polynomial
 from ..numerics.arrays import Array, dense
+from ..printable import printable
 from ..problem.statement import LONG_SIDE, NOT_HELD, SHORT_SIDE, Problem
 from .integers import Basis, WholeKernel, over_one_denominator
 from .meant import as_fraction, as_fractions
@@ -68,7 +69,7 @@ class ExactSolution:
         lines = [b, lam, f"primal = dual = {_text(self.primal)}"]
         if self.w is not None:
             lines.insert(0, f"w = ({_listed(self.w, _text)})")
-        return "\n".join(lines)
+        return printable("\n".join(lines))
 
     def _latex(self, printer: object) -> str:
         """What ``sympy.latex`` calls."""

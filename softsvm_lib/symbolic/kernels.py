@@ -20,7 +20,8 @@ ONE_ARRAY = "put all the points in one array, with a weight of 0 where a loss do
 class K(sp.Function):
     """The kernel between two points. Its values are given as a matrix, as in `{K: gram}`.
 
-    :param args: Two rows of one array, as in `K(x[i], x[j])`.
+    :param first: A row of an array, as in `K(x[i], x[j])`.
+    :param second: Another row of the same array.
 
     >>> from softsvm_lib.symbolic import K, evaluate, i, total
     >>> from softsvm_lib.symbolic.notation import x
@@ -32,17 +33,7 @@ class K(sp.Function):
 
     @classmethod
     def eval(cls, first: Expr, second: Expr) -> Expr | None:
-        """Keep the points in order, since a kernel is symmetric. SymPy calls this.
-
-        :param first: One point.
-        :param second: The other.
-        :returns: The kernel with its points exchanged, or None if they are in order.
-
-        >>> from softsvm_lib.symbolic import K, i, j
-        >>> from softsvm_lib.symbolic.notation import x
-        >>> K(x[j], x[i])
-        K(x[i], x[j])
-        """
+        """Keep the points in order, since a kernel is symmetric. SymPy calls this."""
         if sp.default_sort_key(second) < sp.default_sort_key(first):
             return cls(second, first)
         return None

@@ -35,13 +35,14 @@ def machine() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
     cpu = next((s.split(": ")[1] for s in lines if s.startswith("model name")), platform.machine())
-    blas = next(pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    pools = (pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    known = (f"{pool['internal_api']} with its {pool.get('architecture')} kernels" for pool in pools)
+    blas = next(known, "the system's BLAS")  # threadpoolctl cannot see Apple's
     names = ("numpy", "scipy", "numba", "scikit-learn", "scikit-learn-intelex", "rehline")
     versions = sorted(f"{d.name} {d.version}" for d in distributions() if d.name.lower() in names)
     return (
         f"## The machine\n\n{cpu}, {os.cpu_count()} cores, {'with' if AVX_512 else 'without'} "
-        f"AVX-512, {platform.system()}; "
-        f"{blas['internal_api']} with its {blas.get('architecture')} kernels; "
+        f"AVX-512, {platform.system()}; {blas}; "
         f"Python {platform.python_version()}, {', '.join(versions)}.\n"
     )
 
