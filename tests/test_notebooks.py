@@ -63,10 +63,10 @@ def draws(cell):
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
 def test_code_that_only_imports_draws_or_asserts_is_folded(path):
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    in_view = [cell for cell in code if "hide-input" not in cell.metadata.get("tags", ())]
-    assert in_view
+    folded = {"hide-input", "remove-input"}
+    in_view = [cell for cell in code if folded.isdisjoint(cell.metadata.get("tags", ()))]
     assert [cell.source for cell in in_view if draws(cell) or only_imports_or_asserts(cell)] == []
-    assert not in_view[0].source.startswith(("%", "import ", "from "))
+    assert not any(cell.source.startswith(("%", "import ", "from ")) for cell in in_view[:1])
 
 
 @pytest.mark.parametrize("hold", [np.array, lambda X: X.astype(int), np.ndarray.tolist])

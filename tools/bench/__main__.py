@@ -36,7 +36,7 @@ def machine() -> str:
     lines = info.read_text().splitlines() if info.exists() else []
     cpu = next((s.split(": ")[1] for s in lines if s.startswith("model name")), platform.machine())
     pools = (pool for pool in threadpool_info() if pool["user_api"] == "blas")
-    known = (f"{pool['internal_api']} with its {pool.get('architecture')} kernels" for pool in pools)
+    known = (f"{p['internal_api']} with its {p.get('architecture')} kernels" for p in pools)
     blas = next(known, "the system's BLAS")  # threadpoolctl cannot see Apple's
     names = ("numpy", "scipy", "numba", "scikit-learn", "scikit-learn-intelex", "rehline")
     versions = sorted(f"{d.name} {d.version}" for d in distributions() if d.name.lower() in names)
