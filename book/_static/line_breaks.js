@@ -1,5 +1,5 @@
 // Lets a display formula that is too wide break where a textbook would. MathJax 3 sets it as a
-// row of boxes that never wraps. Here the boxes are gathered into terms, and book.css lets the
+// row of boxes that never wraps. Here the boxes are gathered into terms, and formulas.css lets the
 // browser wrap between those, so a turned phone or a sheet of paper needs no new typesetting.
 (() => {
   const SIGNS = new Set("+−=<>≤≥");
