@@ -120,7 +120,9 @@ def test_3_b_is_unique_from_one_half_on(C):
 def test_4_only_devi_is_right():
     says(4, r"$C = \frac12$")
     X, y = points(4)
-    claims = np.array([table_row(4, name).ravel() for name in ("Ana", "Ben", "Chen", "Devi")])
+    claims = np.array(
+        [table_row(4, name).ravel() for name in ("first", "second", "third", "fourth")]
+    )
     assert list(claims.max(axis=1) > 0.5) == [True, False, False, False]
     assert list(claims @ y != 0) == [False, True, False, False]
     assert [floor(X, y, lam) for lam in claims[2:]] == [0.5, 0.75]

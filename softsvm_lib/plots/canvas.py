@@ -25,8 +25,8 @@ UNREAD = re.compile(r"^ *(//.*\n|/\*.*\*/\n|\n)?", re.MULTILINE)  # indents, com
 class Explorer:
     """A figure that moves. A notebook shows it, with no kernel and no network.
 
-    :ivar html: the figure with its data and its script, to put in any web page.
-    :ivar summary: one line, which stands in for the figure where only text can be shown.
+    :ivar html: The figure with its data and its script, to put in any web page.
+    :ivar summary: One line, which stands in for the figure where only text can be shown.
 
     >>> from softsvm_lib.datasets import fifteen_points
     >>> from softsvm_lib.plots import explore

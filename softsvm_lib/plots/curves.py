@@ -25,11 +25,11 @@ def plot_curves(
 ) -> Axes:
     """Draw up to four named curves, which differ in dash as well as in colour.
 
-    :param curves: for each name, the curve's x and y values. A name may hold TeX between `$` signs.
-    :param ax: the axes to draw on; by default, those of a new figure.
-    :param legend: whether to name the curves under the plot, if there are several.
-    :param settings: passed to `Axes.set`, such as `xlabel`, `yscale` or `title`.
-    :returns: the axes.
+    :param curves: For each name, the curve's x and y values. A name may hold TeX between `$` signs.
+    :param ax: The axes to draw on; by default, those of a new figure.
+    :param legend: Whether to name the curves under the plot, if there are several.
+    :param settings: Passed to `Axes.set`, such as `xlabel`, `yscale` or `title`.
+    :returns: The axes.
 
     >>> from softsvm_lib.plots import plot_curves
     >>> losses = {"hinge": ([-1, 1, 2], [2, 0, 0]), "wall": ([1, 1, 2], [2, 0, 0])}
@@ -58,12 +58,12 @@ def plot_climb(
 ) -> Axes:
     """Draw the contours of a function of two variables, a feasible polygon, and steps on it.
 
-    :param height: the function. It takes two arrays of coordinates, and returns one of values.
-    :param corners: the polygon's corners, in order.
-    :param trail: the points visited. The first four are numbered.
-    :param ax: the axes to draw on; by default, those of a new figure.
-    :param settings: passed to `Axes.set`, such as `xlabel` or `title`.
-    :returns: the axes.
+    :param height: The function. It takes two arrays of coordinates, and returns one of values.
+    :param corners: The polygon's corners, in order.
+    :param trail: The points visited. The first four are numbered.
+    :param ax: The axes to draw on; by default, those of a new figure.
+    :param settings: Passed to `Axes.set`, such as `xlabel` or `title`.
+    :returns: The axes.
 
     >>> from softsvm_lib.plots import plot_climb
     >>> def hill(a, b):

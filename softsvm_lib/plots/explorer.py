@@ -27,12 +27,12 @@ def explore(
 
     A click, a tap or an arrow key pins a point, to follow as C changes. Escape releases it.
 
-    :param X: the points, with two features. Of more than 1,000 all are solved for, and 1,000 drawn.
-    :param y: their labels, of two classes.
-    :param C: where the slider starts; by default, in its middle.
-    :param C_range: the slider's least and greatest C. By default it covers the path's breakpoints,
+    :param X: The points, with two features. Of more than 1,000 all are solved for, and 1,000 drawn.
+    :param y: Their labels, of two classes.
+    :param C: Where the slider starts; by default, in its middle.
+    :param C_range: The slider's least and greatest C. By default it covers the path's breakpoints,
         up to six powers of ten.
-    :returns: the figure, which a notebook shows.
+    :returns: The figure, which a notebook shows.
 
     >>> from softsvm_lib.datasets import fifteen_points
     >>> from softsvm_lib.plots import explore

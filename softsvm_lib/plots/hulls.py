@@ -26,13 +26,13 @@ def plot_hulls(
 ) -> Axes:
     """Draw two-feature data, and each class's mixtures in which no weight is above `cap`.
 
-    :param X: the points, one to a row, with two columns. A DataFrame's columns name the axes.
-    :param y: a label for each point, of two kinds.
-    :param cap: the largest weight that a point may have. At 1 the shapes are the convex hulls.
+    :param X: The points, one to a row, with two columns. A DataFrame's columns name the axes.
+    :param y: A label for each point, of two kinds.
+    :param cap: The largest weight that a point may have. At 1 the shapes are the convex hulls.
         The least cap is 1 / the size of the smaller class.
-    :param ax: the axes to draw on; by default, those of a new figure.
-    :param legend: whether to name the classes under the plot.
-    :returns: the axes.
+    :param ax: The axes to draw on; by default, those of a new figure.
+    :param legend: Whether to name the classes under the plot.
+    :returns: The axes.
 
     At a cap of 1/2, the hull of two points shrinks to the point midway between them:
 

@@ -32,11 +32,11 @@ class Entry(NamedTuple):
 def panels(count: int, height: float = 2.9, *, columns: int | None = None) -> list[Axes]:
     """Make a figure of several plots that can be read on a phone.
 
-    :param count: how many plots.
-    :param height: the height of each row in inches, without its legend.
-    :param columns: how many plots stand side by side. By default two plots are stacked, and
+    :param count: How many plots.
+    :param height: The height of each row in inches, without its legend.
+    :param columns: How many plots stand side by side. By default two plots are stacked, and
         more go two to a row. A short last row is centred.
-    :returns: the plots' axes, in reading order.
+    :returns: The plots' axes, in reading order.
 
     >>> from softsvm_lib.plots import panels, plot_curves
     >>> top, bottom = panels(2)

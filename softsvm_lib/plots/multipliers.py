@@ -23,10 +23,10 @@ def plot_staircase(solution: Solution, ax: Axes | None = None, *, legend: bool =
     Every point is on the staircase. With more than 50, the two classes are drawn just to either
     side of it, so that neither hides the other.
 
-    :param solution: a solution with any number of features, linear or kernel.
-    :param ax: the axes to draw on; by default, those of a new figure.
-    :param legend: whether to name the classes and cases under the plot.
-    :returns: the axes.
+    :param solution: A solution with any number of features, linear or kernel.
+    :param ax: The axes to draw on; by default, those of a new figure.
+    :param legend: Whether to name the classes and cases under the plot.
+    :returns: The axes.
 
     >>> from softsvm_lib import solve
     >>> from softsvm_lib.datasets import fifteen_points
@@ -65,11 +65,11 @@ def plot_staircase(solution: Solution, ax: Axes | None = None, *, legend: bool =
 def plot_path(path: Path, low: float, high: float, ax: list[Axes] | None = None) -> list[Axes]:
     """Draw the multipliers, the band's width and the count of each case, all against C.
 
-    :param path: the solutions at every C, from :func:`~softsvm_lib.solve_path`.
-    :param low: the least C to show, above zero.
-    :param high: the greatest C to show.
-    :param ax: a list of three axes to draw on; by default, those of a new figure.
-    :returns: the three axes, from top to bottom.
+    :param path: The solutions at every C, from :func:`~softsvm_lib.solve_path`.
+    :param low: The least C to show, above zero.
+    :param high: The greatest C to show.
+    :param ax: A list of three axes to draw on; by default, those of a new figure.
+    :returns: The three axes, from top to bottom.
 
     >>> from softsvm_lib import solve_path
     >>> from softsvm_lib.plots import plot_path

@@ -38,13 +38,13 @@ def plot_points(
 ) -> Axes:
     """Draw two-feature data, with a colour and a shape for each class.
 
-    :param X: the points, one to a row, with two columns. A DataFrame's columns name the axes.
-    :param y: a label for each point, of two kinds.
-    :param ax: the axes to draw on; by default, those of a new figure.
-    :param rows: a number to write beside each point, in the order of `X`.
-    :param crossed: the positions in `X` of points to strike out.
-    :param legend: whether to name the classes under the plot.
-    :returns: the axes.
+    :param X: The points, one to a row, with two columns. A DataFrame's columns name the axes.
+    :param y: A label for each point, of two kinds.
+    :param ax: The axes to draw on; by default, those of a new figure.
+    :param rows: A number to write beside each point, in the order of `X`.
+    :param crossed: The positions in `X` of points to strike out.
+    :param legend: Whether to name the classes under the plot.
+    :returns: The axes.
 
     >>> from softsvm_lib.plots import plot_points
     >>> ax = plot_points([[0, 0], [1, 2], [3, 1]], ["no", "no", "yes"], rows=range(3), crossed=[1])
@@ -63,11 +63,11 @@ def plot_points(
 def plot_margin(solution: Solution, ax: Axes, color: str = INK, name: str = "") -> Axes:
     """Add a solution's boundary, solid, and its margins, dashed, to a plot of the plane.
 
-    :param solution: a solution with two features, linear or kernel.
-    :param ax: the axes to add to. The lines fill their present limits.
-    :param color: the colour of the lines. Only in the default colour is the band shaded.
-    :param name: what to call the boundary in the legend; by default it has no entry.
-    :returns: the axes.
+    :param solution: A solution with two features, linear or kernel.
+    :param ax: The axes to add to. The lines fill their present limits.
+    :param color: The colour of the lines. Only in the default colour is the band shaded.
+    :param name: What to call the boundary in the legend; by default it has no entry.
+    :returns: The axes.
 
     >>> from softsvm_lib import solve
     >>> from softsvm_lib.plots import RED, plot_margin, plot_points
@@ -103,13 +103,13 @@ def plot_solution(
     A slack is drawn as the path from a point to its own margin. Under a kernel there is no such
     straight path, and the glyph on the point shows the size of its slack.
 
-    :param solution: a solution with two features.
-    :param ax: the axes to draw on; by default, those of a new figure.
-    :param numbered: whether to write each point's row number beside it.
-    :param cases: whether a point's fill and glyph show its case. If not, all are drawn alike.
-    :param legend: whether to name the classes and cases under the plot.
-    :param title: plain text to go above the plot; by default, the value of C.
-    :returns: the axes.
+    :param solution: A solution with two features.
+    :param ax: The axes to draw on; by default, those of a new figure.
+    :param numbered: Whether to write each point's row number beside it.
+    :param cases: Whether a point's fill and glyph show its case. If not, all are drawn alike.
+    :param legend: Whether to name the classes and cases under the plot.
+    :param title: Plain text to go above the plot; by default, the value of C.
+    :returns: The axes.
 
     >>> from softsvm_lib import solve
     >>> from softsvm_lib.datasets import fifteen_points

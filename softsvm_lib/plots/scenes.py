@@ -48,11 +48,11 @@ class Scene(NamedTuple):
 def explore_outlier(X: Any, y: Any, row: int, C: float = 1.0) -> Explorer:
     """The hard margin beside the soft one, with one point free to be dragged.
 
-    :param X: at most 200 points, with two features.
-    :param y: their labels, of two classes.
-    :param row: the position in `X` of the point that moves, on a grid that covers the data.
-    :param C: the soft margin's price of slack.
-    :returns: the figure, which a notebook shows.
+    :param X: At most 200 points, with two features.
+    :param y: Their labels, of two classes.
+    :param row: The position in `X` of the point that moves, on a grid that covers the data.
+    :param C: The soft margin's price of slack.
+    :returns: The figure, which a notebook shows.
 
     >>> from softsvm_lib.plots import explore_outlier
     >>> explore_outlier([[0, 0], [1, 0], [3, 0]], [-1, -1, 1], row=1)
@@ -84,9 +84,9 @@ def explore_hulls(X: Any, y: Any) -> Explorer:
 
     Once they part, it shows their closest points, and the SVM's band at the matching C.
 
-    :param X: at most 200 points, with two features.
-    :param y: their labels, of two classes.
-    :returns: the figure, which a notebook shows.
+    :param X: At most 200 points, with two features.
+    :param y: Their labels, of two classes.
+    :returns: The figure, which a notebook shows.
 
     >>> from softsvm_lib.plots import explore_hulls
     >>> explore_hulls([[0, 0], [2, 1], [1, 0], [3, 1]], [-1, -1, 1, 1])
@@ -122,10 +122,10 @@ def explore_hulls(X: Any, y: Any) -> Explorer:
 def explore_rbf(X: Any, y: Any, fresh: tuple[Any, Any] | None = None) -> Explorer:
     """The RBF kernel's solution, with sliders for C from 0.1 to 1000 and γ from 0.1 to 20.
 
-    :param X: at most 200 points, with two features. The sliders suit features of about unit spread.
-    :param y: their labels, of two classes.
-    :param fresh: a second X and y, on which each solution's error rate is shown.
-    :returns: the figure, which a notebook shows.
+    :param X: At most 200 points, with two features. The sliders suit features of about unit spread.
+    :param y: Their labels, of two classes.
+    :param fresh: A second X and y, on which each solution's error rate is shown.
+    :returns: The figure, which a notebook shows.
 
     >>> from softsvm_lib.plots import explore_rbf
     >>> explore_rbf([[0, 0], [1, 1], [0, 1], [1, 0]], [-1, -1, 1, 1])

@@ -153,14 +153,14 @@ def _proximal_step(
 
 
 def newton_direction(rows: Rows, z: Array, sigma: float, w: Array) -> Direction:
-    """Where Newton's method on (2) and (3) would move w and b."""
+    """Where Newton's method on (2) and (3) would move w and b, given z = α + σe."""
     new = clip(z, rows.lo, rows.hi)  # α⁺
-    lack_2 = new @ rows.X + rows.w_held - w
+    lack_2 = new @ rows.X + rows.w_held - w  # by how much (2) fails
     lack_3 = new.sum() + rows.sum_held
     slant = take(rows.X, (new == z).nonzero()[0])
     # With no row on the slant, nothing sets the size of a step in b. Move b alone.
     alone = slant.shape[0] == 0 and abs(lack_3) > BALANCED_TO * np.abs(new).sum()
-    step = factorise(slant, sigma, rough=True)
+    step = factorise(slant, sigma, rough=True)  # solves a system with the Jacobian
     dw, db, _ = step(0 * w if alone else lack_2, lack_3, NO_E)
     slope = -(lack_2 @ dw + lack_3 * db)
     return Direction(new, dw, db, slope, exact=not (alone or too_large(slant)))
