@@ -205,6 +205,7 @@ def test_a_solution_with_no_boundary_is_drawn(browser):
     assert "NaN" not in page.locator(".card").inner_html() and not page.errors
 
 
+@pytest.mark.slow
 def test_size_is_bounded():
     assert len(explore(*blobs(3000, 2)).html.encode()) < 150_000
 

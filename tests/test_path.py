@@ -44,6 +44,7 @@ def test_the_path_is_optimal(problem, weighted):
         assert_certified(path.at(C), X, y, C, weight)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", FEW_AND_MANY)
 @pytest.mark.parametrize("kind", KINDS)
 def test_awkward_data_give_a_path_with_no_gap(kind, seeds):

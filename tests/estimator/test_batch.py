@@ -18,6 +18,7 @@ def pair_by_pair(model, X, y):
         yield estimator.solution_, X[rows], y[rows], rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kernel", [None, RBF(0.2), Polynomial(2, 0.1, 1)])
 @pytest.mark.parametrize("C", [1e-4, 1, 1e3])
 @pytest.mark.parametrize("kind", ["plain", "grid", "weighted", "offset", "far"])

@@ -77,6 +77,7 @@ def many_wide_classes():
     return X / 10, y
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "kernel"),
     [

@@ -46,6 +46,7 @@ ROUNDED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("C", [1, 100])
 @pytest.mark.parametrize("name", ROUNDED)
 def test_a_matrix_indefinite_by_rounding_is_repaired_and_says_so(name, C):
@@ -63,6 +64,7 @@ def test_a_sound_matrix_is_left_alone():
     assert solve(IRIS @ IRIS.T, Y, kernel="precomputed").repair is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("C", [0.01, 1, 100])
 @pytest.mark.parametrize("kernel", [additive_chi2_kernel, lambda A, B: -cdist(A, B)])
 def test_a_conditionally_definite_kernel_is_valid(kernel, C):

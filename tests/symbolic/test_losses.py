@@ -208,6 +208,7 @@ def test_a_constraint_that_is_not_convex_is_refused(rule, why):
         dual(Primal(s + t**2 + total(a[k] ** 2, k), [s, t, a[k]], {lam[i]: rule}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("objective", "rules", "value"),
     [

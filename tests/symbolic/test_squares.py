@@ -56,6 +56,7 @@ def test_the_optimum_gives_the_radius():
     assert best[R] == pytest.approx(np.linalg.norm(X - best[a], axis=1).max())
 
 
+@pytest.mark.slow
 def test_a_floor_is_added_only_where_there_is_none():
     assert list(restated(BALL).constraints.values())[-1] == (R2 >= 0)
     stated = restated(Primal(BALL.objective, BALL.variables, RULES | {beta: R >= 0}))
@@ -65,6 +66,7 @@ def test_a_floor_is_added_only_where_there_is_none():
     assert dual(hard).constraints == (sp.Eq(1 - total(lam[i], i), 0), lam[i] >= 0)
 
 
+@pytest.mark.slow
 def test_the_later_steps_know_the_square():
     assert "A square is now a variable" in repr(derivation(BALL))
     assert Cases(BALL, {m[i]: spread}).implies(m[i] > R**2, sp.Eq(lam[i], C))

@@ -90,6 +90,7 @@ def with_features(index, weights, points):
     return Primal(cost, [weights[index], b])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("index", [j, p])
 @pytest.mark.parametrize("arrays", [(w, x), sp.symbols("beta X", cls=sp.IndexedBase)])
 def test_a_letter_for_points_is_not_taken_for_features(index, arrays):
