@@ -16,7 +16,7 @@ from scipy import sparse
 from ..fit import Facts, Fit
 from ..kernels import Polynomial
 from ..kernels.base import Points
-from ..kernels.definiteness import Repair, harmless_asymmetry, repair_for
+from ..kernels.definiteness import harmless_asymmetry, needs_no_repair
 from ..kernels.loops import add_rows
 from ..kernels.tiles import cut, matrix
 from ..numerics.arrays import Array, dense
@@ -101,16 +101,11 @@ def _fit_batch(training: Training, pairs: list[Pair], tol: float) -> dict[Pair, 
         _solve_each(K, tuple(a[some] for a in batch), tuple(a[some] for a in top))
         if not kernel.definite:
             for p in range(some.start, some.stop):
-                if not _sound(K, batch.rows[p, : batch.counts[p]]):
+                if not needs_no_repair(block_of(K, batch.rows[p, : batch.counts[p]])):
                     top.slope[p] = np.inf  # no top to speak of, until it is repaired
 
     in_parallel(solve, cut(len(pairs), ROWS_PER_JOB // batch.rows.shape[1] + 1))
     return {pairs[p]: fit for p, fit in _certified(training, points, batch, top, tol)}
-
-
-def _sound(K: Array, rows: Array) -> bool:
-    """Whether a pair's matrix passes the check of definiteness with no repair."""
-    return not any(repair_for(block_of(K, rows), len(rows), Repair()))
 
 
 def _laid_out(pairs: list[Pair], index: Array, caps: Array) -> Batch:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import eigvalsh, lapack
 
 from ..numerics.arrays import Array, spread_out
-from ..numerics.rounding import EPS
+from ..numerics.rounding import cholesky_rounding
 
 MOST_CHECKED = 2047  # rows; the check's time grows as their cube, and is 0.1 s here
 SAMPLE = 512  # rows are checked first in a larger matrix; its support vectors follow
@@ -63,10 +63,8 @@ def repair_for(K: Array, n: int, done: Repair) -> Repair:
         K = (K + K.T) / 2
         symmetrised = True
 
-    harmless = 4 * m * EPS * size  # the factorisation's own rounding
-    G = from_first(K, np.full(m, done.ridge + harmless))
-    _, failed = lapack.dpotrf(G.T, overwrite_a=True, clean=False)
-    if size == 0 or not failed:
+    harmless = cholesky_rounding(m) * size
+    if size == 0 or _factorises(K.copy(), done.ridge + harmless):
         return Repair(done.ridge, symmetrised)
     shortfall = -float(eigvalsh(centred(K), subset_by_index=[0, 0])[0])
     # Errors of δ in the entries move an eigenvalue by about δ√m if random, and by δm at most.
@@ -80,6 +78,14 @@ def repair_for(K: Array, n: int, done: Repair) -> Repair:
     return Repair(float(Context(2, ROUND_CEILING).create_decimal(ridge)), symmetrised)
 
 
+def needs_no_repair(K: Array) -> bool:
+    """It overwrites K, since for a small matrix a copy costs as much as the check."""
+    from .loops import size_and_asymmetry  # late, as it loads Numba
+
+    size, asymmetry = size_and_asymmetry(K)
+    return asymmetry <= NOISE * size and _factorises(K, cholesky_rounding(len(K)) * size)
+
+
 def harmless_asymmetry(K: Array) -> float:
     """How far a matrix that passed the check, with values like these, may be from its transpose.
 
@@ -89,17 +95,27 @@ def harmless_asymmetry(K: Array) -> float:
 
 
 def from_first(K: Array, ridge: Array) -> Array:
-    """The inner products of xᵢ − x₀ for i > 0, given those of the xᵢ and a ridge for each."""
-    G = K[1:, 1:] - K[0, 1:]
-    G -= K[1:, :1] - (K[0, 0] + ridge[0])
-    G.reshape(-1)[:: len(K)] += ridge[1:]
-    return G
+    """In place: the inner products of xᵢ − x₀, given those of the xᵢ and a ridge for each.
+
+    The first row and column would be zero. They keep their ridge, so that K can be factorised.
+    """
+    K -= K[0].copy()
+    K -= K[:, :1] - ridge[0]
+    K[0] = K[:, 0] = 0
+    K.reshape(-1)[:: len(K) + 1] += ridge
+    return K
 
 
 def centred(K: Array) -> Array:
     """The inner products of the points less their mean."""
     means = K.mean(axis=0)
     return K - means - means[:, None] + means.mean()
+
+
+def _factorises(K: Array, ridge: float) -> bool:
+    G = from_first(K, np.full(len(K), ridge))
+    _, failed = lapack.dpotrf(G.T, overwrite_a=True, clean=False)
+    return not failed
 
 
 def _grain(K: Array, size: float) -> float:

@@ -16,3 +16,8 @@ EPS = float(np.finfo(float).eps)
 def rounding(terms: int) -> float:
     """The error of a sum of this many terms, as a share of the sum of their sizes."""
     return (2 + terms**0.5) * EPS
+
+
+def cholesky_rounding(rows: int) -> float:
+    """A share of K that, added to its diagonal, keeps rounding from making a pivot negative."""
+    return 4 * rows * EPS

@@ -19,7 +19,7 @@ from scipy.linalg import lapack
 
 from ..kernels.definiteness import from_first
 from ..numerics.arrays import Array, Matrix, dense, row_products, squared_norms
-from ..numerics.rounding import EPS
+from ..numerics.rounding import cholesky_rounding
 
 #: From (g, s, e) to (Δw, Δb, Δα). Newton's method has no e, and is spared the work of Δα.
 Solver: TypeAlias = Callable[[Array, float, Array], tuple[Array, float, Array]]
@@ -66,19 +66,16 @@ def by_rows(K: Array, sigma: float) -> Callable[[float, Array], tuple[Array, flo
 
     Measuring from the first point removes b and (3), and so K need only be conditionally definite.
     """
-    m = len(K)
-    if m == 1:
-        return lambda s, e: (np.array([-s]), e[0] + s * (K[0, 0] + 1 / sigma))
     sizes = np.abs(K.diagonal()) + np.abs(K[0])
-    ridge = 1 / sigma + 4 * m * EPS * sizes  # enough that rounding leaves no negative pivot
-    R = _factor(from_first(K, ridge))
+    ridge = 1 / sigma + cholesky_rounding(len(K)) * sizes
+    R = _factor(from_first(K.copy(), ridge))
     first = K[0].copy()
     first[0] += ridge[0]
 
     def solve(s: float, e: Array) -> tuple[Array, float]:
         e = e + s * first  # the first multiplier gives up the excess, and then balances the others
-        others = lapack.dpotrs(R, e[1:] - e[0])[0]
-        d_alpha = np.concatenate([[-others.sum()], others])
+        d_alpha = lapack.dpotrs(R, e - e[0])[0]
+        d_alpha[0] = -d_alpha.sum()
         db = e[0] - first @ d_alpha
         d_alpha[0] -= s
         return d_alpha, db
