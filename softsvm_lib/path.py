@@ -11,11 +11,12 @@ from .inputs import as_positive, check_caps
 from .numerics.arrays import Array
 from .problem import Problem, check
 from .solution import Solution
+from .solvers.certificate import DEFAULT_TOL
 from .solvers.homotopy import pieces
 from .solvers.piece import CAPPED, DRIFT, classify
 from .solvers.polish import polish
 from .solvers.search import INSEPARABLE, concluded
-from .solving import DEFAULT_TOL, certified, solved
+from .solving import certified, solved
 
 MOST_ROWS = 100_000  # time grows as n², and is minutes here even with two features
 MOST_RANK = 1_000  # a basis of up to this many rows is factorised at every breakpoint

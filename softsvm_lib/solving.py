@@ -15,10 +15,9 @@ from .kernels.tiles import PARALLEL_WORK, WORK_PER_VALUE
 from .numerics.threads import borrowed_threads
 from .problem import Dual, Problem, check
 from .solution import Solution
+from .solvers.certificate import DEFAULT_TOL
 from .solvers.choice import methods_for
 from .solvers.search import INSEPARABLE, Report, search
-
-DEFAULT_TOL = 1e-8
 
 
 class NotCertified(ValueError):

@@ -28,7 +28,7 @@ from ..kernels.choice import as_kernel, read_points
 from ..kernels.given import unwrapped
 from ..numerics.arrays import Array, Matrix
 from ..solution import Solution
-from ..solving import DEFAULT_TOL
+from ..solvers.certificate import DEFAULT_TOL
 from .class_weights import class_factors
 from .migration import migrated
 from .model import Model

@@ -20,8 +20,10 @@ from ..numerics.rounding import EPS, rounding
 from ..problem import Dual
 from .polish import Answer, last_digit, margin_error
 
+DEFAULT_TOL = 1e-8
 HOPELESS = 100  # times the tolerance, a computed gap is more than rounding in the scores explains
-TOO_THIN = 1e4  # times the tolerance; twice the precision saves drifts of a few hundred at most
+# A drift of 4,000 times the tolerance has still been certified, in twice the precision.
+TOO_THIN = 5e4
 OVERLAP = 1e-12  # multipliers that approach an overlap of the classes get about this near to it
 
 
@@ -96,7 +98,9 @@ def too_thin(answer: Answer, values: Objectives, tol: float) -> bool:
     """
     alpha, _, _, drift = answer.iterate
     needed = np.mean(drift) * np.abs(alpha).sum()
-    return values.primal == np.inf and needed > TOO_THIN * tol * abs(values.squared_norm)
+    # If a finer tolerance is out of reach, the error should still carry a good answer.
+    allowed = TOO_THIN * max(tol, DEFAULT_TOL) * abs(values.squared_norm)
+    return values.primal == np.inf and needed > allowed
 
 
 def relative_gap(

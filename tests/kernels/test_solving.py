@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel, sigmoid_kernel
 from sklearn.svm import SVC
 
-from softsvm_lib import RBF, Polynomial, solve
+from softsvm_lib import RBF, NotCertified, Polynomial, solve
 from softsvm_lib.kernels import gram
 
 from ..oracle import assert_kernel_certified, blobs, problems
@@ -113,3 +113,10 @@ def test_a_hard_margin_too_thin_for_float64_is_given_up_within_a_few_rounds():
     with pytest.raises(ValueError, match="too thin for float64"):
         solve(X, y, np.inf, kernel=RBF(3), progress=lambda *round: rounds.append(round))
     assert len(rounds) <= 5
+
+
+def test_a_hard_margin_is_found_though_the_tolerance_is_out_of_reach():
+    X = np.random.default_rng(0).normal(size=(1500, 2))
+    with pytest.raises(NotCertified) as caught:
+        solve(X, X[:, 0] > 0, np.inf, kernel=RBF(0.5), tol=1e-20)
+    assert caught.value.solution.margins.min() > 0.999
