@@ -286,6 +286,8 @@ class SoftMarginSVC(ClassifierMixin, BaseEstimator):
     def _training_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
         check_unmasked(X, "X")  # scikit-learn's checks would drop the mask
         check_unmasked(y, "y")
+        if isinstance(y, list | tuple):  # and would turn a 1 or a NaN among words into a word
+            as_labels(y, len(y))
         if callable(self.kernel) or (_is_plain(X) and _is_plain(y, 1) and len(X) == len(y)):
             validate_data(self, X, y, skip_check_array=True)
         else:

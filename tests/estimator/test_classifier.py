@@ -142,3 +142,9 @@ def test_its_parts_check_the_columns_too():
         assert np.array_equal(part.predict(frame), model.predict(frame))
         with pytest.raises(ValueError, match="columns|feature names"):
             part.predict(frame.iloc[:, ::-1])
+
+
+@pytest.mark.parametrize(("odd", "cause"), [(1, "mixes text"), (np.nan, "missing")])
+def test_a_list_of_labels_is_not_turned_into_text(odd, cause):
+    with pytest.raises(ValueError, match=cause):
+        SoftMarginSVC().fit([[0], [1], [2]], [odd, "a", "b"])
