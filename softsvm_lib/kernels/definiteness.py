@@ -64,7 +64,7 @@ def repair_for(K: Array, n: int, done: Repair) -> Repair:
         symmetrised = True
 
     harmless = cholesky_rounding(m) * size
-    if size == 0 or _factorises(K.copy(), done.ridge + harmless):
+    if size == 0 or _factorises(K, done.ridge + harmless):
         return Repair(done.ridge, symmetrised)
     shortfall = -float(eigvalsh(centred(K), subset_by_index=[0, 0])[0])
     # Errors of δ in the entries move an eigenvalue by about δ√m if random, and by δm at most.
@@ -83,7 +83,7 @@ def needs_no_repair(K: Array) -> bool:
     from .loops import size_and_asymmetry  # late, as it loads Numba
 
     size, asymmetry = size_and_asymmetry(K)
-    return asymmetry <= NOISE * size and _factorises(K, cholesky_rounding(len(K)) * size)
+    return asymmetry <= NOISE * size and _factorises(K, cholesky_rounding(len(K)) * size, out=K)
 
 
 def harmless_asymmetry(K: Array) -> float:
@@ -94,16 +94,16 @@ def harmless_asymmetry(K: Array) -> float:
     return NOISE * float(max(K.max(), -K.min()))
 
 
-def from_first(K: Array, ridge: Array) -> Array:
-    """In place: the inner products of xᵢ − x₀, given those of the xᵢ and a ridge for each.
+def from_first(K: Array, ridge: Array, out: Array | None = None) -> Array:
+    """The inner products of xᵢ − x₀, given those of the xᵢ and a ridge for each. `out` may be K.
 
-    The first row and column would be zero. They keep their ridge, so that K can be factorised.
+    The first row and column would be zero. They keep their ridge, so that it can be factorised.
     """
-    K -= K[0].copy()
-    K -= K[:, :1] - ridge[0]
-    K[0] = K[:, 0] = 0
-    K.reshape(-1)[:: len(K) + 1] += ridge
-    return K
+    G = np.subtract(K, K[0].copy(), out=out, order="C")
+    G -= G[:, :1] - ridge[0]
+    G[0] = G[:, 0] = 0
+    G.reshape(-1)[:: len(G) + 1] += ridge
+    return G
 
 
 def centred(K: Array) -> Array:
@@ -112,8 +112,8 @@ def centred(K: Array) -> Array:
     return K - means - means[:, None] + means.mean()
 
 
-def _factorises(K: Array, ridge: float) -> bool:
-    G = from_first(K, np.full(len(K), ridge))
+def _factorises(K: Array, ridge: float, out: Array | None = None) -> bool:
+    G = from_first(K, np.full(len(K), ridge), out)
     _, failed = lapack.dpotrf(G.T, overwrite_a=True, clean=False)
     return not failed
 

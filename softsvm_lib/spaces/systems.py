@@ -68,7 +68,7 @@ def by_rows(K: Array, sigma: float) -> Callable[[float, Array], tuple[Array, flo
     """
     sizes = np.abs(K.diagonal()) + np.abs(K[0])
     ridge = 1 / sigma + cholesky_rounding(len(K)) * sizes
-    R = _factor(from_first(K.copy(), ridge))
+    R = _factor(from_first(K, ridge))
     first = K[0].copy()
     first[0] += ridge[0]
 
