@@ -4,18 +4,23 @@ A number is held as the sum of two floats, high and low. The rounding error of a
 of floats is itself a float, and can be computed exactly; it goes into the low part.
 """
 
+from itertools import product
+from typing import Any
+
 import numpy as np
+from numba import float64
+from numba.extending import intrinsic
 from scipy import sparse
 
-from .arrays import Array, Matrix
+from .arrays import Array, Matrix, cut, narrowed
 from .compiled import compiled
 
 Pair = tuple[float, float]
 Pairs = tuple[Array, Array]
 
-SPLITTER = 2.0**27 + 1  # cuts a float into two halves, whose products are exact
+BLOCK = 64  # rows: enough to fill the vector instructions, and few enough to be made dense
 HALVINGS = 10  # exp(x) is exp(x / 2¹⁰) squared ten times
-TERMS = 18  # of the series of exp(x / 2¹⁰), which then errs by under 1e-32
+TERMS = 10  # of the series of exp(x / 2¹⁰); those left out would add under 1e-31 to exp(x)
 LOWEST = -100.0  # the series holds down to here, where exp is under 1e-43
 
 
@@ -26,10 +31,15 @@ def times(A: Matrix, v: Array) -> Pairs:
 
 
 def pairwise(A: Matrix, B: Matrix, *, distances: bool) -> Pairs:
-    """aᵢᵀbⱼ for each pair of rows, or ‖aᵢ − bⱼ‖²."""
-    A = sparse.csr_array(A).sorted_indices()
-    B = sparse.csr_array(B).sorted_indices()
-    return _pairwise((A.data, A.indices, A.indptr), (B.data, B.indices, B.indptr), distances)
+    """aᵢᵀbⱼ for each pair of rows, or ‖aᵢ − bⱼ‖². A and B are both dense, or both sparse."""
+    high, low = np.empty((2, A.shape[0], B.shape[0]))
+    for i, j in product(cut(A.shape[0], BLOCK), cut(B.shape[0], BLOCK)):
+        a, b = A[i], B[j]
+        if isinstance(a, sparse.csr_array) and isinstance(b, sparse.csr_array):
+            columns = np.union1d(a.indices, b.indices)
+            a, b = narrowed(a, columns).toarray(), narrowed(b, columns).toarray()
+        high[i, j], low[i, j] = _pairwise(a, b.T.copy(), distances)
+    return high, low
 
 
 @compiled()
@@ -44,7 +54,7 @@ def exponential(x: Pairs, factor: float) -> Pairs:
             lowest = (LOWEST / 2**HALVINGS, 0.0)
             small_high[j], small_low[j] = small if small[0] > lowest[0] else lowest
         for k in range(TERMS, 0, -1):
-            reciprocal = _reciprocal(k)
+            reciprocal = 1 / k, _fused(-1 / k, float(k), 1.0) / k
             for j in range(len(row_high)):
                 ratio = _multiply((small_high[j], small_low[j]), reciprocal)
                 term = _multiply((row_high[j], row_low[j]), ratio)
@@ -84,28 +94,19 @@ def _times(data: Array, columns: Array, starts: Array, v: Array) -> Pairs:
 
 
 @compiled()
-def _pairwise(A: tuple[Array, ...], B: tuple[Array, ...], distances: bool) -> Pairs:
-    a, a_columns, a_starts = A
-    b, b_columns, b_starts = B
-    high = np.zeros((len(a_starts) - 1, len(b_starts) - 1))
-    low = np.zeros_like(high)
-    for i, j in np.ndindex(high.shape):
-        total = (0.0, 0.0)
-        p, p_end = a_starts[i], a_starts[i + 1]
-        q, q_end = b_starts[j], b_starts[j + 1]
-        while p < p_end or q < q_end:  # through the columns that either row has
-            in_a = p < p_end and (q == q_end or a_columns[p] <= b_columns[q])
-            in_b = q < q_end and (p == p_end or b_columns[q] <= a_columns[p])
-            left = a[p] if in_a else 0.0
-            right = b[q] if in_b else 0.0
+def _pairwise(A: Array, columns_of_B: Array, distances: bool) -> Pairs:
+    high, low = np.zeros((2, len(A), columns_of_B.shape[1]))
+    for i, k in np.ndindex(A.shape):
+        a, b, row_high, row_low = float(A[i, k]), columns_of_B[k], high[i], low[i]
+        for j in range(len(b)):
             if distances:
-                difference = _exact_sum(left, -right)
-                total = _add(total, _multiply(difference, difference))
+                difference, rest = _exact_sum(a, -b[j])
+                term, small = _exact_product(difference, difference)
+                small += 2 * difference * rest
             else:
-                total = _add(total, _exact_product(left, right))
-            p += in_a
-            q += in_b
-        high[i, j], low[i, j] = total
+                term, small = _exact_product(a, b[j])
+            row_high[j], lost = _exact_sum(row_high[j], term)
+            row_low[j] += lost + small
     return high, low
 
 
@@ -122,12 +123,6 @@ def _multiply(x: Pair, y: Pair) -> Pair:
 
 
 @compiled()
-def _reciprocal(k: int) -> Pair:
-    high, low = _exact_product(1 / k, float(k))
-    return 1 / k, (1 - high - low) / k
-
-
-@compiled()
 def _exact_sum(a: float, b: float) -> Pair:
     """Knuth's two-sum."""
     total = a + b
@@ -137,9 +132,12 @@ def _exact_sum(a: float, b: float) -> Pair:
 
 @compiled()
 def _exact_product(a: float, b: float) -> Pair:
-    """Dekker's two-product."""
-    a_top = SPLITTER * a - (SPLITTER * a - a)
-    b_top = SPLITTER * b - (SPLITTER * b - b)
-    a_rest = a - a_top
-    b_rest = b - b_top
-    return a * b, a_top * b_top - a * b + a_top * b_rest + a_rest * b_top + a_rest * b_rest
+    return a * b, _fused(a, b, -(a * b))
+
+
+def _fma(typing_context: Any, a: Any, b: Any, c: Any) -> tuple:
+    """Tells Numba the type of the processor's fused multiply-add, and how to call it."""
+    return float64(float64, float64, float64), lambda _, builder, __, values: builder.fma(*values)
+
+
+_fused: Any = intrinsic(_fma)  # ab + c, rounded only once

@@ -23,11 +23,7 @@ def fit_pairs(training: Training, tol: float) -> Model:
     def fit_pair(number: int) -> None:
         model.record(number, solved(training.problem(number), tol))
 
-    if _worth_threads(training, left):
-        in_parallel(fit_pair, left)
-    else:
-        for number in left:
-            fit_pair(number)
+    in_parallel(fit_pair, left, threaded=_worth_threads(training, left))
     model.close()
     return model
 

@@ -10,6 +10,7 @@ from ..solution import Repair
 from .base import Kernel, Points, Rows
 from .definiteness import MOST_CHECKED, SAMPLE, harmless_asymmetry, repair_for
 from .gram import Gram
+from .threads import in_parallel
 from .tiles import ENTRIES
 
 MOST_FREE = 3072  # their block of K takes 75 MB, and a third of a second to factorise
@@ -86,17 +87,21 @@ class KernelSpace(Space):
         return iterate.drift + np.zeros(len(distance))
 
     def twofold_scores(self, iterate: Iterate, rows: Array) -> Array:
-        from .._core.twofold import times  # late, as it takes long to compile
+        from .._core.twofold import pairwise  # late, as it takes long to compile
 
         kernel, points = self.gram.kernel, self.gram.points
         support = np.flatnonzero(iterate.alpha)
         alpha = iterate.alpha[support]
         scores = self.repair.ridge * iterate.alpha[rows]
-        for some in cut(len(rows), ENTRIES // (len(support) + 1) + 1):
+
+        def add(some: slice) -> None:
             K = self.gram.between(rows[some], support)
             high, low = kernel.twofold(points[rows[some]], points[support], K)
-            total, rest = times(high, alpha)
-            scores[some] += total + (rest + low @ alpha)
+            total, rest = pairwise(alpha[None], high, distances=False)
+            scores[some] += total[0] + (rest[0] + low @ alpha)
+
+        pieces = cut(len(rows), ENTRIES // (len(support) + 1) + 1)
+        in_parallel(add, pieces, threaded=kernel.thread_safe)
         return scores
 
     def cancels(self, iterate: Iterate, share: float) -> bool:

@@ -18,7 +18,6 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _LENT = Lock()
 _BORROWER = local()
@@ -41,19 +40,20 @@ def borrowed_threads() -> Iterator[None]:
         _LENT.release()
 
 
-def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    """The result of each job. An error or Ctrl-C cancels the others."""
-    if len(jobs) <= 1:
-        return [work(job) for job in jobs]
-    results: dict[int, Result] = {}
-    waiting = iter(range(len(jobs)))
+def in_parallel(work: Callable[[Job], None], jobs: Sequence[Job], *, threaded: bool = True) -> None:
+    """Do each job, in this thread alone unless `threaded`. An error or Ctrl-C cancels the rest."""
+    if len(jobs) <= 1 or not threaded:
+        for job in jobs:
+            work(job)
+        return
+    waiting = iter(jobs)
     cancelled = Event()
 
     def take_jobs() -> None:
         try:
-            for number in waiting:
+            for job in waiting:
                 if not cancelled.is_set():
-                    results[number] = work(jobs[number])
+                    work(job)
         except BaseException:
             cancelled.set()
             raise
@@ -76,7 +76,6 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
             _BORROWER.helpers = helpers
         for helper in running:
             helper.result()
-    return [results[number] for number in range(len(jobs))]
 
 
 def stop_if_cancelled() -> None:

@@ -40,11 +40,7 @@ def for_each_tile(
             if not upper or rows.start < columns.stop:
                 visit(tile(points), rows, columns)
 
-    if threaded:
-        in_parallel(make_strip, strips[::-1])  # the longest first, if they differ
-    else:
-        for columns in strips:
-            make_strip(columns)
+    in_parallel(make_strip, strips[::-1], threaded=threaded)  # the longest first, if they differ
 
 
 def matrix(kernel: Kernel, B: Points, A: Points) -> Array:

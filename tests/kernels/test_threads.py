@@ -64,9 +64,10 @@ def test_blas_is_let_go_when_the_first_of_two_solves_ends_first():
     assert blas_threads() == before
 
 
-def test_jobs_run_side_by_side_and_keep_their_order(two_threads):
-    both = threading.Barrier(2, timeout=30)
-    assert threads.in_parallel(lambda job: (both.wait(), job)[1], range(6)) == list(range(6))
+def test_jobs_run_side_by_side(two_threads):
+    both, done = threading.Barrier(2, timeout=30), []
+    threads.in_parallel(lambda job: (both.wait(), done.append(job)), range(6))
+    assert sorted(done) == list(range(6))
 
 
 def test_an_error_cancels_the_jobs_that_are_waiting(two_threads):
@@ -99,8 +100,10 @@ def test_ctrl_c_stops_a_solve_that_another_thread_has_begun(two_threads):
 
 
 def test_a_limit_on_blas_limits_the_tiles(two_threads):
+    workers = set()
     with threadpool_limits(1):
-        assert len(set(threads.in_parallel(lambda _: threading.get_ident(), range(50)))) == 1
+        threads.in_parallel(lambda _: workers.add(threading.get_ident()), range(50))
+    assert workers == {threading.get_ident()}
 
 
 @pytest.mark.parametrize(("limit", "expected"), [("", 8), ("3", 3)])
