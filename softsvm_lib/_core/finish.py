@@ -85,7 +85,9 @@ def _on_margins(dual: Dual, start: Iterate, rows: Array, afresh: bool) -> tuple[
         return iterate._replace(b=b), np.inf if unbalanced else 0.0
     e = dual.y[rows] - start.b - start.scores[rows]
     lack_2 = space.combine(start.alpha) - start.w
-    residual = float(np.abs(e).max())
+    # `without_slack` may have moved them all outwards by twice the drift, as it would do again.
+    outwards = min(max((-e * dual.y[rows]).min(), 0), 2 * np.max(start.drift))
+    residual = float(np.abs(e + outwards * dual.y[rows]).max())
     if not afresh and _met_already(dual, start, lack_2, residual):
         return start, residual
 

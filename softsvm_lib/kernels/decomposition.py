@@ -4,6 +4,7 @@ Each round takes a working set, whose block of the kernel matrix is made whole. 
 multipliers, and then the scores of all points are brought up to date in one product.
 """
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -26,7 +27,8 @@ from .threads import stop_if_cancelled
 # limits. More would make its block cost as much as the product that follows it.
 NEW_SHARE, FEWEST_NEW, MOST_NEW = 0.05, 96, 1024
 MOST_ROWS = 4096  # of a working set, whose block then takes 134 MB
-MOST_WHOLE = 8192  # rows of a stored matrix, since `ascend` copies a block of up to half of them
+MOST_WHOLE = 6144  # rows, whose matrix takes 300 MB; `ascend` copies a block of up to half of them
+WHOLE_SHARE = 1 / 3  # of the rows: a few rounds on this many cost as much as the whole matrix
 REDUCTION = 0.1  # of a working set's steepest slope, since the rows outside will disturb it anyway
 LAST_REDUCTION = 0.01  # for the last, which little will disturb
 # A violator is a row at a bound that wants to leave it. A working set is probably the last if
@@ -43,10 +45,14 @@ def decomposition(dual: Dual[KernelSpace], *, finishing: bool = True) -> Iterato
     """If `finishing`, the last working sets are finished, which is cheaper than all the rows."""
     n = len(dual.y)
     iterate = Iterate(np.zeros(n), NO_COORDINATES, np.zeros(n))
-    whole = dual.space.gram.stored and n <= MOST_WHOLE
-    lot = None if whole else np.random.default_rng(0)
-    while True:
-        rows, last = (np.arange(n), True) if lot is None else _working_set(dual, iterate, lot)
+    gram = dual.space.gram
+    for number in itertools.count():
+        whole = gram.stored and n <= MOST_WHOLE
+        rows, last = (np.arange(n), True) if whole else _working_set(dual, iterate, seed=number)
+        # Costly rows are kept as they come. Cheap ones would be made again in every round.
+        if len(gram.kept) == 0 and n <= min(len(rows) / WHOLE_SHARE, MOST_WHOLE):
+            gram.store()
+            continue
         alpha = iterate.alpha.copy()
         alpha[rows] = _improved(dual, iterate, rows, last=last, finishing=finishing)
         before, iterate = iterate, dual.space.moved(iterate, alpha)
@@ -71,14 +77,15 @@ def _improved(
     if not (last and finishing):
         return alpha
 
-    # Pairs and the exact finish take turns, and pairs get twice as long each time.
-    count = np.count_nonzero((lo < alpha) & (alpha < hi))
-    work = min(FINISH_CALLS + FINISH_CUBE * count**3, most_work)
+    # Pairs get twice as long each time, and the finish has a turn when they took as long as it.
+    block = Dual(dual.space.within(rows, K), y, lo, hi, held=iterate.alpha.sum() - old.sum())
+    work = min(FINISH_CALLS, most_work)
     while _ascend(K, e, alpha, lo, hi, AT_THE_TOP, work) > AT_THE_TOP:
-        held = iterate.alpha.sum() - old.sum()
-        block = Dual(dual.space.within(rows, K), y, lo, hi, held)
-        if finished := _finished(block, alpha, e):
-            return finished.alpha
+        free = block.free(alpha)
+        if 0 < FINISH_CUBE * free.sum() ** 3 <= work and affordable(block, alpha):
+            start = Iterate(alpha, NO_COORDINATES, y - e, b=e[free].mean())
+            if finished := finish(block, start):
+                return finished.alpha
         work *= 2
         if work > most_work:
             return _newton_instead(K, old_e, old, lo, hi, alpha)
@@ -97,18 +104,12 @@ def _ascend(
             return slope
 
 
-def _finished(block: Dual, alpha: Array, e: Array) -> Iterate | None:
-    free = block.free(alpha)
-    if not free.any() or not affordable(block, alpha):
-        return None
-    return finish(block, Iterate(alpha, NO_COORDINATES, block.y - e, b=e[free].mean()))
-
-
-def _working_set(dual: Dual, iterate: Iterate, random: np.random.Generator) -> tuple[Array, bool]:
+def _working_set(dual: Dual, iterate: Iterate, seed: int) -> tuple[Array, bool]:
     """The free multipliers, and some at a bound that want to leave it, or nearly do.
 
     Also says whether these may be the last rows that need to move.
     """
+    random = np.random.default_rng(seed)
     alpha = iterate.alpha
     free = np.flatnonzero(dual.free(alpha))
     e = dual.y - iterate.scores

@@ -15,9 +15,9 @@ COSTLY = 132  # multiplications for a value, from which reading it back beats ma
 
 
 class Gram:
-    """Holds K whole, if it is given or small. Otherwise it is a cache, as LIBSVM's is.
+    """Holds K whole, if it is given or small. Otherwise it keeps costly rows, up to CACHE_BYTES.
 
-    Costly rows are kept, up to CACHE_BYTES, and the least recently used make way.
+    The first to come stay. Evicting the least recently used, as LIBSVM does, saved under a fifth.
     """
 
     def __init__(self, kernel: Kernel, points: Points, K: Array | None = None) -> None:
@@ -32,7 +32,12 @@ class Gram:
         self.stored = K is not None
         self.kept = np.empty((room, n)) if K is None else K
         self.slot = np.full(n, -1) if K is None else np.arange(n)  # where each row is kept
-        self.last_used = np.zeros(len(self.kept), dtype=int)
+
+    def store(self) -> None:
+        """Hold K whole from now on."""
+        self.kept = matrix(self.kernel, self.points, self.points)
+        self.slot = np.arange(len(self.kept))
+        self.stored = True
 
     def between(self, rows: Array, columns: Array) -> Array:
         """K[rows][:, columns], for increasing indices. It must not be written to."""
@@ -65,15 +70,16 @@ class Gram:
         in_parts(add_kept, len(sums), len(places))
         if self.stored:
             return sums, sizes
-        slots = self._make_room(rows[known], rows[~known])
-        coef = coef[~known]
+        new, coef = rows[~known], coef[~known]
+        slots = np.arange(self.slot.max() + 1, len(self.kept))[: len(new)]
+        self.slot[new[: len(slots)]] = slots
 
         def add(tile: Array, some: slice, columns: slice) -> None:
             add_rows(tile, np.arange(len(tile)), 0, coef[some], sums[columns], sizes[columns])
             if len(into := slots[some]):
                 self.kept[into, columns] = tile[: len(into)]
 
-        for_each_tile(self.kernel, self.points[rows[~known]], self.points, add)
+        for_each_tile(self.kernel, self.points[new], self.points, add)
         return sums, sizes
 
     def symmetrised(self) -> "Gram":
@@ -81,15 +87,3 @@ class Gram:
             return Gram(self.kernel, self.points, (self.kept + self.kept.T) / 2)
         assert isinstance(self.kernel, Custom)  # formulas are symmetric, and matrices are stored
         return Gram(Averaged(self.kernel.function), self.points)
-
-    def _make_room(self, old: Array, new: Array) -> Array:
-        """A slot for each of the first new rows, as far as there are any."""
-        now = self.last_used.max(initial=0) + 1
-        self.last_used[self.slot[old]] = now
-        count = min(len(new), len(self.kept) - len(old))
-        slots = np.argsort(self.last_used, kind="stable")[:count]
-        if self.last_used[slots].any():
-            self.slot[np.isin(self.slot, slots)] = -1
-        self.slot[new[: len(slots)]] = slots
-        self.last_used[slots] = now
-        return slots

@@ -48,12 +48,12 @@ class RBF(Kernel):
         from .loops import exponential, subtract_halves  # late, as it loads Numba
 
         products = products_with(A.scaled)
-        far = (A.norms > FAR).nonzero()[0]
+        far = A.norms > FAR
 
         def tile(B: Points) -> Array:
             exponents = products(B.scaled)
             subtract_halves(exponents, B.norms, A.norms)
-            if len(far):
+            if far.any():
                 self._subtract_directly(exponents, B, A, far)
             exponential(exponents.reshape(-1))
             return exponents
@@ -75,11 +75,12 @@ class RBF(Kernel):
         return twofold.exponential(distances, -float(self.gamma))
 
     def _subtract_directly(self, exponents: Array, B: Points, A: Points, far: Array) -> None:
-        doubt = 4 * rounding(A.scaled.shape[1] + 2) * A.norms[far]
-        rows, columns = np.nonzero(~(exponents[:, far] < FAINT - doubt))
+        doubt = 4 * rounding(A.scaled.shape[1] + 2) * A.norms
+        faint = exponents < FAINT - doubt
+        rows, columns = np.divmod(np.flatnonzero(far & ~faint), len(A))
         for start in range(0, len(rows), PAIRS_AT_ONCE):
             j = rows[start : start + PAIRS_AT_ONCE]
-            i = far[columns[start : start + PAIRS_AT_ONCE]]
+            i = columns[start : start + PAIRS_AT_ONCE]
             differences = B.X[B.rows[j]] - A.X[A.rows[i]]
             exponents[j, i] = -float(self.gamma) * squared_norms(differences)
 

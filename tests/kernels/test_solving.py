@@ -66,6 +66,24 @@ def test_a_cache_too_small_for_the_support_changes_nothing(monkeypatch):
 
 
 @pytest.mark.slow
+def test_with_most_multipliers_free_the_matrix_is_made_about_once():
+    made = []
+
+    class Counted(RBF):
+        def against(self, A):
+            tile = super().against(A)
+            return lambda B: (made.append(len(A) * len(B)), tile(B))[1]
+
+    X, y = blobs(2000, 10)
+    s = solve(X, y, 100, kernel=Counted(1))
+    reference = SVC(C=100, gamma=1, tol=1e-8).fit(X, y)
+    assert sum(made) < 1.5 * len(X) ** 2
+    assert s.finished and len(s.support) > 1900
+    assert s.decision_function(X + 0.1) == pytest.approx(
+        reference.decision_function(X + 0.1), abs=1e-5
+    )
+
+
 def test_memory_is_bounded():
     X, y = blobs(20_000, 3, apart=2)
     solve(X[:9], y[:9], kernel="rbf")  # loads Numba, outside the measurement
