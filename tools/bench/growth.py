@@ -11,7 +11,7 @@ import numpy as np
 
 from .report import Panel, Ratio, summary, table
 from .sets import available, data
-from .timing import best_of, estimator, measure
+from .timing import Timing, best_of, estimator, measure
 
 MANY = {
     "100 sparse classes": "linear",
@@ -41,6 +41,19 @@ class ManyTrial:
         return pickling, best_of(many, 0.5), best_of(one, 0.5), _peak_megabytes()
 
 
+class CornerTrial:
+    """The grid's last cell, where nearly every multiplier is free."""
+
+    def __init__(self, name: str, raw: bool) -> None:
+        self.X, self.y = data(name, raw=raw, dense_rows=GRID_ROWS)
+
+    def load(self, solver: str) -> Callable[[], object]:
+        return _fit_at(GRID[-1], solver, self.X, self.y)
+
+    def results(self, model: Any) -> tuple[float, ...]:
+        return (_peak_megabytes(),)
+
+
 def panels() -> Iterator[Panel]:
     yield _many_classes()
     yield _grid()
@@ -54,8 +67,7 @@ def _many_classes() -> Panel:
         times = [(timing.seconds, *timing.results[:3]) for timing in (ours, svc)]
         ratios.append(Ratio(title, sum(times[1]) / sum(times[0])))
         cells = [f"{own:.2g} / {theirs:.2g}" for own, theirs in zip(*times)]
-        memory = f"{ours.results[-1]:.0f} / {svc.results[-1]:.0f}"
-        rows.append([title, *cells, str(ratios[-1]), memory])
+        rows.append([title, *cells, str(ratios[-1]), _peaks(ours, svc)])
     head = ["ours / SVC", "fit", "pickle", f"{PREDICTED:,} rows", "one row", "ratio", "peak MB"]
     return Panel("Many classes: fit, pickle and predict", "SVC", ratios, table(head, rows))
 
@@ -64,19 +76,29 @@ def _grid() -> Panel:
     ratios, rows = [], []
     for name, raw in product(filter(available, GRID_SETS), (True, False)):
         title = f"{name}, {'raw' if raw else 'standardised'}"
-        print(title, flush=True)
+        ours, svc = (measure(title, s, partial(CornerTrial, name, raw)) for s in ("fit", "SVC"))
+        corner = f"{ours.seconds:.2g} / {svc.seconds:.2g}"
         cells = list(cells_of(*data(name, raw=raw, dense_rows=GRID_ROWS)))
         ratios += cells
-        rows.append([title, summary(cells), min(cells, key=lambda cell: cell.value).title])
-    head = ["data", "ratios of its cells", "least at"]
+        least = min(cells, key=lambda cell: cell.value)
+        rows.append([title, summary(cells), least.title, corner, _peaks(ours, svc)])
+    head = ["data", "ratios of its cells", "least at", "last cell, ours / SVC", "its peak MB"]
     return Panel("RBF on LIBSVM's usual grid", "SVC", ratios, table(head, rows))
 
 
 def cells_of(X: np.ndarray, y: np.ndarray) -> Iterator[Ratio]:
     for C, gamma in GRID:
-        models = (estimator(s)(kernel="rbf", C=2.0**C, gamma=2.0**gamma) for s in ("fit", "SVC"))
-        ours, svc = (best_of(partial(model.fit, X, y), CELL_BUDGET) for model in models)
+        ours, svc = (best_of(_fit_at((C, gamma), s, X, y), CELL_BUDGET) for s in ("fit", "SVC"))
         yield Ratio(f"C = 2<sup>{C}</sup>, γ = 2<sup>{gamma}</sup>", svc / ours)
+
+
+def _fit_at(cell: tuple[int, int], solver: str, X: Any, y: Any) -> Callable[[], object]:
+    C, gamma = cell
+    return partial(estimator(solver)(kernel="rbf", C=2.0**C, gamma=2.0**gamma).fit, X, y)
+
+
+def _peaks(ours: Timing, svc: Timing) -> str:
+    return f"{ours.results[-1]:.0f} / {svc.results[-1]:.0f}"
 
 
 def _peak_megabytes() -> float:
