@@ -61,7 +61,7 @@ def complementary_slackness(primal: Primal) -> list[Eq]:
 
 
 class Cases(Showable):
-    """Everything that the KKT conditions of one point allow for it.
+    """Everything that the KKT conditions of one point allow for it, shown one case a line.
 
     Each quantity's range is cut at its marks: zero, and wherever it would satisfy a condition by
     itself. Each combination of pieces is then tested, on each branch of complementary slackness.
@@ -178,21 +178,8 @@ class Cases(Showable):
         rows = [self._row(set(cells)) for _, cells in groups]
         return table(rows) if rows else _IMPOSSIBLE
 
-    def shown(self, tag: int | None = None) -> Shown:
-        """Every case, one a line.
-
-        :param tag: An equation number to put beside them.
-        :returns: The table that a notebook displays.
-
-        >>> import sympy as sp
-        >>> from softsvm_lib.symbolic import Cases, i
-        >>> from softsvm_lib.symbolic.notation import f, soft_margin, y
-        >>> m = sp.IndexedBase("m", real=True)
-        >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
-        >>> cases.shown().plain.splitlines()[-1]
-        'lambda[i] = C | u[i] = 0 | xi[i] > 1 | m[i] < 0'
-        """
-        return self.split(*self.quantities).shown(tag)
+    def _typeset(self) -> Shown:
+        return self.split(*self.quantities)
 
     def _where(self, premises: Sequence[Rel]) -> set[Cell]:
         cells = self._cells

@@ -69,3 +69,11 @@ def test_whatever_is_shown_gives_its_tex_to_sympy(make):
     shown = make()
     assert f"$${sp.latex(shown)}$$" == shown._repr_latex_()
     assert r"\lambda" in sp.latex(shown) or r"\xi" in sp.latex(shown)
+
+
+def test_whatever_is_shown_takes_an_equation_number():
+    cases = Cases(soft_margin, {m[i]: y[i] * f})
+    assert cases.shown().plain.splitlines()[-1] == "lambda[i] = C | u[i] = 0 | xi[i] > 1 | m[i] < 0"
+    for thing in (SIX, soft_margin, cases, show(s > t)):
+        assert repr(thing.shown(6)) == repr(show(thing, tag=6)) == f"{thing!r}   (6)"
+        assert (thing.shown(6).shown().tag, thing.shown(6).shown(2).tag) == (6, 2)

@@ -76,21 +76,11 @@ class Program(Showable):
         objective = sp.Add(*(-term for term in sp.Add.make_args(self.objective)))
         return replace(self, sense=sense, objective=objective)
 
-    def shown(self, tag: int | None = None) -> Shown:
-        """Typeset it.
-
-        :param tag: An equation number to put beside it.
-        :returns: What a notebook displays.
-
-        >>> from softsvm_lib.symbolic import Program
-        >>> from softsvm_lib.symbolic.notation import C, b
-        >>> Program("min", (b - C) ** 2, [b], []).shown(6)
-        min (-C + b)**2   (6)
-        """
+    def _typeset(self) -> Shown:
         head = f"{self.sense} {sp.sstr(self.objective)}"
         plain = "\n".join([head, *(f"  s.t. {sp.sstr(rule)}" for rule in self.constraints)])
         tex = program_latex(self.sense, self.objective, self.variables, self.constraints)
-        return Shown(tex, plain, tag)
+        return Shown(tex, plain)
 
 
 class Primal(Showable):
@@ -145,18 +135,8 @@ class Primal(Showable):
         """The problem without the names of its multipliers."""
         return Program("min", self.objective, self.variables, tuple(self.constraints.values()))
 
-    def shown(self, tag: int | None = None) -> Shown:
-        """Typeset it.
-
-        :param tag: An equation number to put beside it.
-        :returns: What a notebook displays.
-
-        >>> from softsvm_lib.symbolic import Primal
-        >>> from softsvm_lib.symbolic.notation import C, b
-        >>> Primal((b - C) ** 2, [b]).shown(1)
-        min (-C + b)**2   (1)
-        """
-        return self.program.shown(tag)
+    def _typeset(self) -> Shown:
+        return self.program.shown()
 
 
 def as_program(problem: Any) -> Program:

@@ -16,10 +16,15 @@ LINE_WIDTH = 56
 
 
 class Showable:
-    """Whatever can be `shown` gives its TeX to a notebook and to `sympy.latex`."""
+    """Whatever can be typeset gives its TeX to a notebook and to `sympy.latex`."""
+
+    def _typeset(self) -> "Shown":
+        raise NotImplementedError
 
     def shown(self, tag: int | None = None) -> "Shown":
-        raise NotImplementedError
+        """Typeset, under this equation number, or else under the one that it has."""
+        typeset = self._typeset()
+        return replace(typeset, tag=tag or typeset.tag)
 
     def __repr__(self) -> str:
         shown = self.shown()
@@ -52,24 +57,15 @@ class Shown(Showable):
     plain: str
     tag: int | None = None
 
-    def shown(self, tag: int | None = None) -> "Shown":
-        """The same, under another equation number.
-
-        :param tag: The number. With none, it keeps the one that it has.
-        :returns: A copy with that number.
-
-        >>> from softsvm_lib.symbolic import show
-        >>> from softsvm_lib.symbolic.notation import C
-        >>> show(C > 1 / C).shown(2)
-        C > 1/C   (2)
-        """
-        return replace(self, tag=tag or self.tag)
+    def _typeset(self) -> "Shown":
+        return self
 
 
 def show(*formulas: Any, left: str = "", tag: int | None = None) -> Shown:
     r"""Typeset formulas as a textbook sets them, one a line.
 
-    :param formulas: Formulas and constraints, or one :class:`Primal`, :class:`Program` or table.
+    :param formulas: Formulas and constraints, or one :class:`Primal`, :class:`Program`,
+        :class:`Cases` or :class:`Shown`. For those, `problem.shown(tag)` does the same.
     :param left: TeX to put in front of each formula.
     :param tag: An equation number to put beside them.
     :returns: What a notebook displays.
