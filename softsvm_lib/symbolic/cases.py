@@ -251,9 +251,7 @@ def _landmarks(
 ) -> list[Expr]:
     """Where to cut the range of v. A mark that has no order among those before it is dropped."""
     at_zero = dict.fromkeys(quantities, sp.S.Zero)
-    slopes = {
-        c: sp.expand(swapped(c, at_zero | {v: sp.S.One}) - swapped(c, at_zero)) for c in conditions
-    }
+    slopes = {c: sp.expand(c).coeff(v) for c in conditions}
     roots = [sp.expand(-swapped(c, at_zero) / slopes[c]) for c in conditions if slopes[c] != 0]
     marks: list[Expr] = []
     for mark in [sp.S.Zero, *roots] if zero_first else [*roots, sp.S.Zero]:
@@ -338,12 +336,9 @@ def possible(facts: Iterable[Fact], unknowns: Sequence[PolyElement]) -> bool:
     left = set(facts)
     for unknown in unknowns:
         left = _without(left, unknown)
-    known, open_ = partition(left, lambda fact: _sign(fact.side) is not None)
-    if any(_sign(fact.side) not in fact.signs for fact in known):
-        return False
-    if open_:
-        raise _undecided(open_[0].side)
-    return True
+    # One that is plainly false settles the matter, so those whose sign is in doubt come last.
+    ordered = sorted(left, key=lambda fact: len(_signs(fact.side)))
+    return all(_sign(fact.side) in fact.signs for fact in ordered)
 
 
 def _without(facts: set[Fact], unknown: PolyElement) -> set[Fact]:
@@ -354,27 +349,21 @@ def _without(facts: set[Fact], unknown: PolyElement) -> set[Fact]:
         pivot = min(equalities, key=lambda fact: (len(fact.side.diff(unknown)), len(fact.side)))
         pairs = [(fact, pivot) for fact in holding if fact != pivot]
     else:
-        floors, ceilings = partition(holding, lambda fact: _slope_sign(fact, unknown) > 0)
+        floors, ceilings = partition(holding, lambda fact: _sign(fact.side.diff(unknown)) > 0)
         pairs = [(floor, ceiling) for floor in floors for ceiling in ceilings]
     for first, second in pairs:
         side = first.side * second.side.diff(unknown) - second.side * first.side.diff(unknown)
         signs = POSITIVE if second.signs == POSITIVE else first.signs
-        kept.append(Fact(side * _slope_sign(second, unknown), signs))
+        kept.append(Fact(side * _sign(second.side.diff(unknown)), signs))
     return set(kept)
 
 
-def _slope_sign(fact: Fact, unknown: PolyElement) -> int:
-    slope = fact.side.diff(unknown)
-    if (sign := _sign(slope)) is None:
-        raise _undecided(slope)
-    return sign
+def _sign(constant: PolyElement) -> int:
+    """The sign of a polynomial in positive constants, which all its terms must share."""
+    if len(signs := _signs(constant)) > 1:
+        raise OutOfReach(f"the cases depend on the sign of {constant}: give the constants values")
+    return sum(signs)
 
 
-def _sign(constant: PolyElement) -> int | None:
-    """The sign of a polynomial in positive constants, if all its terms agree."""
-    signs = {1 if coefficient > 0 else -1 for coefficient in constant.values()}
-    return None if len(signs) > 1 else sum(signs)
-
-
-def _undecided(constant: PolyElement) -> OutOfReach:
-    return OutOfReach(f"the cases depend on the sign of {constant}: give the constants values")
+def _signs(constant: PolyElement) -> set[int]:
+    return {1 if coefficient > 0 else -1 for coefficient in constant.values()}
