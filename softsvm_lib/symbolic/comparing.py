@@ -304,7 +304,7 @@ def _is_somewhere_nonzero(expr: Expr) -> bool:
     size = Add(*(sp.Abs(part, evaluate=False) for part in parts))
     for draw in range(DRAWS):
         data = _drawn(whole, random, within_domains=draw % 2 == 0)
-        share = tabulated(sp.Mul(whole, 1 / size, evaluate=False), data).values
+        share = tabulated(sp.Mul(whole, 1 / size, evaluate=False), data, free_indices(whole))
         if np.any(np.abs(share) > NOTICEABLE):
             return True
     return False

@@ -14,9 +14,9 @@ from sympy import Add, Expr, Indexed, Sum, Symbol
 from ..algebra import Refusal
 from ..algebra.indices import free_indices
 from ..algebra.reading import formula
-from ..algebra.trees import mapped, swapped
+from ..algebra.trees import mapped
 from ..statement import Primal, Program, as_program, excess
-from .data import Data, Place, aligned, prepared, prepared_whole, tabulated
+from .data import Data, Place, position, prepared, prepared_whole, tabulated
 
 # More terms than this are past reading, and take SymPy seconds.
 MOST_TERMS = 2000
@@ -37,10 +37,8 @@ def evaluate(expr: Expr, values: Mapping[Any, Any]) -> float | np.ndarray:
     array([2., 4.])
     """
     expr = prepared(formula(expr))
-    table = tabulated(expr, Data(expr, values))
-    if not table.indices:
-        return float(table.values)
-    return aligned(table, free_indices(expr)).copy()
+    table = tabulated(expr, Data(expr, values), free_indices(expr))
+    return table if table.ndim else float(table)
 
 
 def violation(program: Primal | Program, values: Mapping[Any, Any]) -> float:
@@ -59,7 +57,7 @@ def violation(program: Primal | Program, values: Mapping[Any, Any]) -> float:
     data = Data(rules, values)
     worst = 0.0
     for rule in rules:
-        g = tabulated(excess(rule), data).values
+        g = tabulated(excess(rule), data, free_indices(rule))
         g = np.abs(g) if isinstance(rule, sp.Eq) else g
         worst = max(worst, np.where(np.isnan(g), np.inf, g).max(initial=0))
     return float(worst)
@@ -79,15 +77,15 @@ def written_out(problem: Primal | Program | Expr, values: Mapping[Any, Any]) -> 
     """
     if not isinstance(problem, Primal | Program):
         expr = prepared(formula(problem))
-        return sp.expand(_spelled(expr, _checked(expr, Data(expr, values))))
+        return sp.expand(_spelled(expr, _checked(expr, Data(expr, values)), {}))
     program = as_program(problem)
     whole = prepared_whole(program)
     data = _checked(whole, Data(whole, values, unknown=program.owners))
     objective, rules, *_ = whole
     variables = (entry for variable in program.variables for entry in _instances(variable, data))
-    spelled = (_spelled(each, data) for rule in rules for each in _instances(rule, data))
+    spelled = (each for rule in rules for each in _instances(rule, data))
     kept = (rule for rule in spelled if rule.func(*rule.args) != sp.true)
-    objective = sp.expand(_spelled(objective, data), deep=False, log=False, power_exp=False)
+    objective = sp.expand(_spelled(objective, data, {}), deep=False, log=False, power_exp=False)
     return Program(program.sense, objective, tuple(variables), tuple(kept))
 
 
@@ -99,25 +97,21 @@ def _checked(expr: sp.Basic, data: Data) -> Data:
 
 def _instances(expr: Expr, data: Data) -> list[Expr]:
     """`expr` at each value of its free indices."""
-    return [_at(expr, place) for place in data.places(free_indices(expr), {})]
+    return [_spelled(expr, data, place) for place in data.places(free_indices(expr), {})]
 
 
-def _at(expr: Expr, place: Place) -> Expr:
-    return swapped(expr, {index: sp.Integer(value) for index, value in place.items()})
-
-
-def _spelled(expr: Expr, data: Data) -> Expr:
+def _spelled(expr: Expr, data: Data, place: Place) -> Expr:
+    if expr in place:
+        return sp.Integer(place[expr])
     if isinstance(expr, Sum):
-        return Add(*(_spelled(_at(term, place), data) for term, place in data.terms(expr, {})))
-    expr = mapped(expr, lambda child: _spelled(child, data))
+        return Add(*(_spelled(term, data, at) for term, at in data.terms(expr, place)))
+    expr = mapped(expr, lambda child: _spelled(child, data, place))
     if isinstance(expr, Symbol) and expr in data.values:
         return _number(data.values[expr])
     if isinstance(expr, Indexed) and expr.base in data.values:
         if free := free_indices(expr):
             raise Refusal(f"{expr} depends on {free[0]}: put a number there, or sum over it")
-        tabulated(expr, data)  # this checks that the entry exists
-        place = (int(a) - data.first(expr, axis) for axis, a in enumerate(expr.indices))
-        return _number(np.asarray(data.values[expr.base])[tuple(place)])
+        return _number(np.asarray(data.values[expr.base])[position(expr, data, [])])
     return expr
 
 

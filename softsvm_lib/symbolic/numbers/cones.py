@@ -211,13 +211,12 @@ def _roots(form: Form) -> list[Form]:
     if not form:
         return []
     _check_finite([form])
-    halves = {product: (product[:1], product[1:]) for product in form}
-    keys = sorted({half for pair in halves.values() for half in pair})
+    keys = sorted({half for product in form for half in (product[:1], product[1:])})
     place = {key: at for at, key in enumerate(keys)}
     matrix = np.zeros((len(keys), len(keys)))
-    for product, (first, second) in halves.items():
-        matrix[place[first], place[second]] += form[product] / 2
-        matrix[place[second], place[first]] += form[product] / 2
+    for product, coefficient in form.items():
+        matrix[place[product[:1]], place[product[1:]]] = coefficient
+    matrix = (matrix + matrix.T) / 2
     rows = _factor(matrix)
     if rows is None:  # a row that should be zero, as for the pair (i, i), may hold only rounding
         real = np.abs(matrix).max(axis=0) > CANCELLED * np.abs(matrix).max()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from functools import cache, lru_cache, reduce
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -14,18 +14,12 @@ from sympy.core.function import AppliedUndef
 from ..algebra import OutOfReach, Refusal
 from ..algebra.indices import POINTS, Range, free_indices, is_index, length, range_of, unshared
 from ..algebra.reading import axes, check_dict, formula
+from ..algebra.trees import owner
 from ..dualising.kernels import GRAM, K, with_gram
 from ..statement import Program
 
 #: The value of each index.
 Place = dict[Expr, int]
-
-
-class Table(NamedTuple):
-    """The values of a formula, with one axis for each of its free indices."""
-
-    values: np.ndarray
-    indices: tuple[Expr, ...]
 
 
 class Data:
@@ -37,7 +31,7 @@ class Data:
         given = (name for name in values if name not in unknown)
         self.values = {GRAM if name is K else name: values[name] for name in given}
         self.axes = axes(expr)
-        self._runs: dict[Expr, range] = {}
+        self.run = cache(self._run)  # this is asked at every term
         for array, spans in self.axes.items():
             if array not in self.values:
                 continue
@@ -58,13 +52,6 @@ class Data:
             raise Refusal(f"{name} is one number, but its shape is {value.shape}")
         return value.astype(float, copy=False)
 
-    def run(self, index: Expr) -> range:
-        """The values that an index takes. This is asked at every term, so they are kept."""
-        if index not in self._runs:
-            low, high = (self._whole(end) for end in range_of(index))
-            self._runs[index] = range(low, high + 1)
-        return self._runs[index]
-
     def places(self, indices: Sequence[Expr], outer: Place) -> Iterator[Place]:
         """`outer`, with each combination of values for these indices."""
         for values in product(*map(self.run, indices)):
@@ -76,15 +63,21 @@ class Data:
             return [(term, outer) for term in expr.args]
         return [(expr.function, place) for place in self.places(expr.variables, outer)]
 
-    def first(self, entry: Indexed, axis: int) -> int:
-        """The subscript of the first entry along an axis. Formulas count from 1 by default."""
-        span = self.axes[entry.base][axis]
-        return self._whole(span[0]) if span else 1
-
     def terms_in(self, sums: Iterable[Sum]) -> int:
         """How many terms these sums have between them."""
         nests = ([*inner.variables, *free_indices(inner)] for inner in sums)
         return sum(prod(len(self.run(index)) for index in nest) for nest in nests)
+
+    def whole(self, size: Expr) -> int:
+        number = float(size.xreplace({name: float(self[name]) for name in size.free_symbols}))
+        if not number.is_integer():
+            raise Refusal(f"the size {size} must be a whole number, and is {number}")
+        return int(number)
+
+    def _run(self, index: Expr) -> range:
+        """The values that an index takes."""
+        low, high = map(self.whole, range_of(index))
+        return range(low, high + 1)
 
     def _missing(self, name: Expr) -> str:
         if odd := [key for key in self.values if isinstance(key, str | Indexed)]:
@@ -93,24 +86,18 @@ class Data:
             return f"no value is given for {name}, only for something else of that name"
         return f"no value is given for {name}"
 
-    def _whole(self, size: Expr) -> int:
-        number = float(size.xreplace({name: float(self[name]) for name in size.free_symbols}))
-        if not number.is_integer():
-            raise Refusal(f"the size {size} must be a whole number, and is {number}")
-        return int(number)
-
     def _read_size(self, array: Expr, span: Range, count: int) -> None:
         size = length(span)
         unknown = size.free_symbols - self.values.keys()
         if len(unknown) == 1:
             (name,) = unknown
             (self.values[name],) = [count] if size == name else sp.solve(size - count, name)
-        if self._whole(size) != count:
+        if self.whole(size) != count:
             is_square = self.axes[array].count(POINTS) > 1
             hint = "; j runs over the points, so for features use k or an Idx" if is_square else ""
             raise Refusal(
                 f"{array} has {count} entries along the axis that runs to {span[1]}, "
-                f"where the other values call for {self._whole(size)}{hint}"
+                f"where the other values call for {self.whole(size)}{hint}"
             )
 
 
@@ -126,73 +113,58 @@ def prepared_whole(program: Program) -> Expr:
     return prepared(formula(sp.Tuple(program.objective, rules, *program.variables)))
 
 
-def tabulated(expr: Expr, data: Data) -> Table:
+def tabulated(expr: Expr, data: Data, indices: Sequence[Expr]) -> np.ndarray:
+    """The values of a formula, to broadcast against an array with an axis for each index."""
     if is_index(expr):
-        return Table(np.array(data.run(expr), dtype=float), (expr,))
+        shape = [-1 if index == expr else 1 for index in indices]
+        return np.array(data.run(expr), dtype=float).reshape(shape)
     if isinstance(expr, sp.Symbol):
-        return Table(data[expr], ())
+        return data[expr]
     if isinstance(expr, Indexed):
-        return _entries(expr, data)
+        return data[expr.base][position(expr, data, indices)]
     if isinstance(expr, Sum):
-        return _summed(expr, data)
+        return _summed(expr, data, indices)
     if not expr.args:
-        return Table(np.array(float(expr)), ())
-    return _combined(_operation(expr.func, len(expr.args)), expr.args, data)
-
-
-def _combined(operation: Callable[..., Any], parts: Sequence[Expr], data: Data) -> Table:
-    tables = [tabulated(part, data) for part in parts]
-    indices = tuple(dict.fromkeys(index for table in tables for index in table.indices))
+        return np.array(float(expr))
+    operation = _operation(expr.func, len(expr.args))
+    parts = [tabulated(part, data, indices) for part in expr.args]
     with np.errstate(all="ignore"):  # outside a function's domain, the value is NaN
-        values = operation(*(aligned(table, indices) for table in tables))
-    return Table(np.asarray(values, dtype=float), indices)
+        return np.asarray(operation(*parts), dtype=float)
 
 
-def aligned(table: Table, indices: Sequence[Expr]) -> np.ndarray:
-    """The values with their axes in the given order, and one of length 1 for each missing index."""
-    order = [table.indices.index(index) for index in indices if index in table.indices]
-    missing = [axis for axis, index in enumerate(indices) if index not in table.indices]
-    return np.expand_dims(table.values.transpose(order), missing)
+def position(entry: Indexed, data: Data, indices: Sequence[Expr]) -> tuple[np.ndarray, ...]:
+    """Where an entry lies in its array. Formulas count from 1, unless a range says otherwise."""
+    rows = []
+    for place, span, count in zip(entry.indices, data.axes[entry.base], data[entry.base].shape):
+        first = data.whole(span[0]) if span else 1
+        row = tabulated(place, data, indices) - first
+        if not np.isin(row, range(count)).all():
+            raise Refusal(
+                f"{owner(place)} picks an entry, so it must be a whole number "
+                f"from {first} to {first + count - 1}"
+            )
+        rows.append(row.astype(int))
+    return tuple(rows)
 
 
-def _entries(entry: Indexed, data: Data) -> Table:
-    array = data[entry.base]
-
-    def pick(*places: np.ndarray) -> np.ndarray:
-        rows = []
-        for axis, place in enumerate(places):
-            first = data.first(entry, axis)
-            _check_within(entry.indices[axis], place, range(first, first + array.shape[axis]))
-            rows.append(place.astype(int) - first)
-        return array[tuple(rows)]
-
-    return _combined(pick, entry.indices, data)
-
-
-def _summed(expr: Sum, data: Data) -> Table:
+def _summed(expr: Sum, data: Data, indices: Sequence[Expr]) -> np.ndarray:
     """The sum is never expanded: for the dual it would have n × n × d entries."""
-    tables = [tabulated(factor, data) for factor in Mul.make_args(expr.function)]
-    if any(np.isinf(table.values).any() for table in tables):
-        tables = [tabulated(expr.function, data)]
+    inner = [*indices, *expr.variables]
+    factors = [tabulated(factor, data, inner) for factor in Mul.make_args(expr.function)]
+    if any(np.isinf(values).any() for values in factors):
+        factors = [tabulated(expr.function, data, inner)]
     # An index that no factor has still counts.
-    tables += [Table(np.ones(len(data.run(index))), (index,)) for index in expr.variables]
-    indices = list(dict.fromkeys(index for table in tables for index in table.indices))
-    free = tuple(index for index in indices if index not in expr.variables)
+    factors += [np.ones_like(tabulated(index, data, inner)) for index in expr.variables]
+    shape = np.broadcast_shapes(*(values.shape for values in factors))[: len(indices)]
     operands: list[Any] = []
-    for table in tables:
-        operands += [table.values, [indices.index(index) for index in table.indices]]
+    for values in factors:
+        operands += [values.squeeze(), _long_axes(values.shape)]
     with np.errstate(invalid="ignore"):
-        values = np.einsum(*operands, [indices.index(index) for index in free], optimize=True)
-    return Table(np.asarray(values), free)
+        return np.einsum(*operands, _long_axes(shape), optimize=True).reshape(shape)
 
 
-def _check_within(place: Expr, values: np.ndarray, allowed: range) -> None:
-    if not np.isin(values, allowed).all():
-        name = place.base if isinstance(place, Indexed) else place
-        raise Refusal(
-            f"{name} picks an entry, so it must be a whole number "
-            f"from {allowed.start} to {allowed.stop - 1}"
-        )
+def _long_axes(shape: Sequence[int]) -> list[int]:
+    return [axis for axis, count in enumerate(shape) if count != 1]
 
 
 def _times(left: np.ndarray, right: np.ndarray) -> np.ndarray:

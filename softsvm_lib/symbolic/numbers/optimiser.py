@@ -84,7 +84,8 @@ class _Reader:
             self.cones.count += count
         # A variable then evaluates to its own column.
         data.values |= self.columns
-        self.table = cache(lambda expr: tabulated(expr, data))
+        self.indices = cache(free_indices)
+        self.table = cache(lambda expr: tabulated(expr, data, self.indices(expr)))
         self.degree = cache(lambda expr: degree(expr, program.variables))
         self.factors = cache(lambda expr: factored_out(expr, program.variables))
 
@@ -97,9 +98,8 @@ class _Reader:
             )
 
     def number(self, expr: Expr, place: Place) -> float:
-        values, indices = self.table(expr)
-        at = tuple(self.data.run(index).index(place[index]) for index in indices)
-        value = float(values[at])
+        at = tuple(self.data.run(index).index(place[index]) for index in self.indices(expr))
+        value = float(self.table(expr)[at])
         if np.isnan(value):
             raise Refusal(f"{expr} is not a number with these values")
         return value
@@ -135,7 +135,7 @@ class _Reader:
             exponents = self._exponents(inner, place)
             if exponents is None:
                 return cones.log(self.form(inner, place))
-            return cones.log_sum_exp(plus([self.form(a, at), shift]) for a, at, shift in exponents)
+            return cones.log_sum_exp(exponents)
         if expr.is_Pow and expr.exp.is_even and expr.exp.is_positive:
             root = inner ** (expr.exp / 2)
             form = self.form(root, place)
@@ -145,8 +145,8 @@ class _Reader:
                 return cones.square(form)
         raise not_convex()
 
-    def _exponents(self, expr: Expr, place: Place) -> list[tuple[Expr, Place, Form]] | None:
-        """If `expr` adds up positive multiples of exponentials: each exponent, and its shift."""
+    def _exponents(self, expr: Expr, place: Place) -> list[Form] | None:
+        """If `expr` adds up positive multiples of exponentials, the log of each term."""
         if isinstance(expr, Add | Sum) and self.degree(expr):
             found = [self._exponents(*part) for part in self.data.terms(expr, place)]
             return None if None in found else [each for some in found for each in some or ()]
@@ -154,7 +154,7 @@ class _Reader:
         if not (rest == 1 or isinstance(rest, sp.exp)) or self.number(weight, place) <= 0:
             return None
         exponent = sp.S.Zero if rest == 1 else rest.exp
-        return [(exponent, place, scaled(ONE, np.log(self.number(weight, place))))]
+        return [self.form(exponent + sp.log(weight), place)]
 
     def _product(self, factors: tuple[Expr, ...], place: Place) -> Form:
         """A quadratic, or one of the perspectives s f(t / s) that a dual may hold."""
