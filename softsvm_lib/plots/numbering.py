@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.path import Path
 from matplotlib.text import Annotation
 
 from .._core.arrays import Array
@@ -89,14 +88,10 @@ def _ink(ax: Axes, pixel: float) -> Iterator[Array]:
             strokes.append((line.get_path(), line.get_transform()))
     for lines in ax.collections:
         strokes += [(path, lines.get_transform()) for path in lines.get_paths()]
+    width, height = ax.figure.bbox.max  # what lies beyond is cut off
     for path, transform in strokes:
-        for corners in _visible(ax, transform.transform_path(path)):
-            yield _discs(_along(corners * pixel), 0.5)
-
-
-def _visible(ax: Axes, path: Path) -> list[Array]:
-    width, height = ax.figure.bbox.max
-    return list(map(np.asarray, path.to_polygons(None, width, height, closed_only=False)))
+        for corners in path.to_polygons(transform, width, height, closed_only=False):
+            yield _discs(_along(np.asarray(corners) * pixel), 0.5)
 
 
 def _along(corners: Array) -> Array:

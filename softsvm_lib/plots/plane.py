@@ -75,7 +75,8 @@ def plot_margin(solution: Solution, ax: Axes, color: str = INK, name: str = "") 
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['C = 10']
     """
-    grid, f = _field(solution, ax)
+    grid = np.meshgrid(np.linspace(*ax.get_xlim(), GRID), np.linspace(*ax.get_ylim(), GRID))
+    f = solution.decision_function(np.dstack(grid).reshape(-1, 2)).reshape(GRID, GRID)
     if color == INK:
         ax.contourf(*grid, f, [-1, 1], colors=BAND, zorder=0)
     if np.ptp(f) <= FLAT:
@@ -167,9 +168,3 @@ def _frame(problem: Problem, ax: Axes | None, rows: Sequence[int]) -> tuple[Axes
         typeset(ax.xaxis.label, ax.yaxis.label)
     number(ax, rows, points)
     return ax, points
-
-
-def _field(solution: Solution, ax: Axes) -> tuple[tuple[Array, ...], Array]:
-    grid = np.meshgrid(np.linspace(*ax.get_xlim(), GRID), np.linspace(*ax.get_ylim(), GRID))
-    f = solution.decision_function(np.c_[grid[0].ravel(), grid[1].ravel()])
-    return grid, f.reshape(grid[0].shape)

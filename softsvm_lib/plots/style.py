@@ -111,25 +111,11 @@ def _entry(name: str, layers: list[dict[str, Any]]) -> Entry:
 
 
 def _layers(colour: str, shape: str, fill: str, glyph: str, size: float) -> list[dict[str, Any]]:
-    marker = _marker(colour, shape, fill, size)
-    return [marker, _glyph(glyph, size)] if glyph else [marker]
-
-
-def _marker(colour: str, shape: str, fill: str, size: float) -> dict[str, Any]:
+    """A marker, and the glyph on it if it has one."""
+    pen = dict(ls="", mew=size / 7)
     face = "white" if fill == "none" else colour
-    return dict(
-        ls="",
-        marker=shape,
-        ms=size * (0.9 if shape == "s" else 1),
-        mec=colour,
-        mew=size / 7,
-        mfc=face,
-        mfcalt="white",
-        fillstyle="bottom" if fill == "bottom" else "full",
-    )
-
-
-def _glyph(glyph: str, size: float) -> dict[str, Any]:
-    return dict(
-        ls="", marker=glyph, ms=size * (0.4 if glyph == "." else 0.55), mew=size / 7, color="white"
-    )
+    part = "bottom" if fill == "bottom" else "full"
+    outer = size * (0.9 if shape == "s" else 1)
+    inner = size * (0.4 if glyph == "." else 0.55)
+    marker = dict(pen, marker=shape, ms=outer, mec=colour, mfc=face, mfcalt="white", fillstyle=part)
+    return [marker, dict(pen, marker=glyph, ms=inner, color="white")] if glyph else [marker]
