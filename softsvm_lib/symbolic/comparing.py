@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, reduce
-from heapq import heappop, heappush
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -46,8 +44,6 @@ from .restating.losses import branches
 from .statement import Primal, Program, as_program, excess, read_constraints
 from .statement.layout import Shown, sections
 
-#: Under each heading, the formulas in which two programs differ.
-Findings = dict[str, list[sp.Basic]]
 #: For some variables of one program: what each is called in the other, and its sign there.
 Naming = dict[Expr, tuple[Expr, int]]
 
@@ -88,7 +84,10 @@ def same(left: Any, right: Any, signs: Sequence[sp.IndexedBase] = ()) -> bool:
         unknowns = list(sp.Tuple(left, right).atoms(sp.Indexed, sp.Symbol))
         one, other = (_signed(rule, signs) for rule in read_constraints([left, right]))
         return not _unmatched([one], [other], unknowns) and not _unmatched([other], [one], unknowns)
-    return _equal(_signed(formula(left), signs), _signed(formula(right), signs))
+    left, right = map(formula, (left, right))
+    if not (isinstance(left, Expr) and isinstance(right, Expr)):
+        raise OutOfReach("compare two formulas, two constraints or two programs")
+    return _equal(_signed(left, signs), _signed(right, signs))
 
 
 def differences(first: Program, second: Program, signs: Sequence[sp.IndexedBase] = ()) -> Shown:
@@ -112,11 +111,23 @@ def differences(first: Program, second: Program, signs: Sequence[sp.IndexedBase]
     return sections(found or {"No difference": []})
 
 
-def _findings(first: Program, second: Program, signs: Sequence[sp.IndexedBase]) -> Findings:
+def _findings(first: Program, second: Program, signs: Sequence[sp.IndexedBase]) -> dict[str, list]:
+    """Under each heading, the formulas in which two programs differ."""
     if second.sense != first.sense:
         second = second.negated()
     first, second = (_signed_program(program, signs) for program in (first, second))
-    return _compared(first, _renamed(second, _best_naming(second, first)))
+    second = _renamed(second, _best_naming(second, first))
+    unknowns = [*first.variables, *second.variables]
+    found = {}
+    extra = _difference(first.objective, second.objective)
+    if not _equal(_with_constraints_used(extra, first), sp.S.Zero):
+        found["The first objective minus the second"] = [normal(extra)]
+    for name, one, other in (("first", first, second), ("second", second, first)):
+        variables = [v for v in one.variables if owner(v) not in other.owners]
+        found[f"Variables only in the {name}"] = variables
+        rules = _unmatched(one.constraints, other.constraints, unknowns)
+        found[f"Constraints only in the {name}"] = rules
+    return {heading: formulas for heading, formulas in found.items() if formulas}
 
 
 def _signed_program(program: Program, signs: Sequence[sp.IndexedBase]) -> Program:
@@ -138,14 +149,13 @@ def _best_naming(program: Program, model: Program) -> Naming:
     """
     waiting = [v for v in program.variables if is_typical(v)]
     waiting.sort(key=lambda v: not entries(program.objective, v))
-    turn = count()  # among equals, the first found
-    queue: list[tuple[int, int, int, Naming]] = [(0, 0, next(turn), {})]
-    while len(naming := heappop(queue)[-1]) < len(waiting):
+    queue: list[tuple[int, Naming]] = [(0, {})]
+    while len(naming := queue.pop(0)[1]) < len(waiting):
         variable = waiting[len(naming)]
         for choice in _choices(variable, naming, program, model):
             longer = naming | {variable: choice}
-            mismatch = _mismatch(program, model, longer)
-            heappush(queue, (mismatch, -len(longer), next(turn), longer))
+            queue.append((_mismatch(program, model, longer), longer))
+        queue.sort(key=lambda entry: (entry[0], -len(entry[1])))
     return naming
 
 
@@ -208,20 +218,6 @@ def _with_constraints_used(expr: Expr, program: Program) -> Expr:
     return reduce(lambda e, rule: using(rule, e, program.variables), program.constraints, expr)
 
 
-def _compared(first: Program, second: Program) -> Findings:
-    unknowns = [*first.variables, *second.variables]
-    found: Findings = {}
-    extra = _difference(first.objective, second.objective)
-    if not _equal(_with_constraints_used(extra, first), sp.S.Zero):
-        found["The first objective minus the second"] = [normal(extra)]
-    for name, one, other in (("first", first, second), ("second", second, first)):
-        variables = [v for v in one.variables if owner(v) not in other.owners]
-        found[f"Variables only in the {name}"] = variables
-        rules = _unmatched(one.constraints, other.constraints, unknowns)
-        found[f"Constraints only in the {name}"] = rules
-    return {heading: formulas for heading, formulas in found.items() if formulas}
-
-
 def _unmatched(rules: Sequence[Rel], others: Sequence[Rel], unknowns: Sequence[Expr]) -> list[Rel]:
     """The rules that say something which the others do not."""
     known = [g for other in others for g in _halves(other, unknowns)]
@@ -260,9 +256,6 @@ def _weights(g: Expr, unknowns: Sequence[Expr]) -> list[Expr]:
 
 def _equal(left: Expr, right: Expr) -> bool:
     """Yes needs a proof, and no needs values at which the two formulas differ."""
-    left, right = formula(sp.Tuple(formula(left), formula(right)))
-    if not (isinstance(left, Expr) and isinstance(right, Expr)):
-        raise OutOfReach("compare two formulas, two constraints or two programs")
     rest = _difference(left, right)
     if rest == 0:
         return True
