@@ -5,7 +5,7 @@ Here is what both of them build, and the names that they give.
 """
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 
 import sympy as sp
 from sympy import Expr, Rel
@@ -48,8 +48,7 @@ class Restated(Primal):
     def _entry(self, names: Sequence[str], like: sp.Basic) -> Expr:
         """A new symbol, with the indices of `like`."""
         numbered = (f"{names[0]}{number}" for number in count(2))
-        unused = [name for name in names if name not in self._taken]
-        name = unused[0] if unused else next(a for a in numbered if a not in self._taken)
+        name = next(name for name in chain(names, numbered) if name not in self._taken)
         self._taken.add(name)
         indices = free_indices(like)
         kind = sp.IndexedBase if indices else sp.Symbol

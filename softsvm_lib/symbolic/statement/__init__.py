@@ -128,7 +128,7 @@ class Primal(Showable):
         self.objective = _read_objective(objective)
         self.variables = _read_variables(variables)
         self.constraints = _read_multipliers({} if constraints is None else constraints)
-        _check_statement(self.objective, self.variables, self.constraints, constants)
+        _check_statement(self, constants)
 
     @property
     def program(self) -> Program:
@@ -211,25 +211,21 @@ def read_constraints(typed: Any) -> tuple[Rel, ...]:
     return tuple(map(formula, rules))
 
 
-def _check_statement(
-    objective: Expr,
-    variables: Sequence[Expr],
-    constraints: Mapping[Expr, Rel],
-    constants: Sequence[Expr],
-) -> None:
-    stated = formula(sp.Tuple(objective, *constraints.values()))
+def _check_statement(primal: Primal, constants: Sequence[Expr]) -> None:
+    variables = primal.variables
+    whole = formula(stated(primal))
     for variable in variables:
-        check_variable(variable, stated)
-    for unknown in (*variables, *constraints):
+        check_variable(variable, whole)
+    for unknown in (*variables, *primal.constraints):
         check_variable(unknown, sp.S.Zero)
         if not is_typical(unknown):
             raise OutOfReach(f"{unknown} must stand for its whole array, as w[k] or xi[i] does")
     if twice := _repeated(owner(variable).name for variable in variables):
         raise OutOfReach(f"{twice} is among the variables twice: list it once")
-    if twice := _repeated(index.name for index in all_indices(sp.Tuple(stated, *variables))):
+    if twice := _repeated(index.name for index in all_indices(sp.Tuple(whole, *variables))):
         raise OutOfReach(f"two different indices are called {twice}: give each its own letter")
-    taken = names_in(sp.Tuple(stated, *variables))
-    for multiplier, rule in constraints.items():
+    taken = names_in(sp.Tuple(whole, *variables))
+    for multiplier, rule in primal.constraints.items():
         _check_free(multiplier, "declare a multiplier with no sign, since that is derived")
         if owner(multiplier).name in taken:
             raise OutOfReach(f"the multiplier {multiplier} needs a name that nothing else has")
@@ -238,9 +234,9 @@ def _check_statement(
             raise OutOfReach(f"{multiplier} must carry the same indices as its constraint, {rule}")
         if not entries(rule, *variables):
             raise OutOfReach(f"`{rule}` holds no variable: add what it constrains to the variables")
-    _check_points_and_features(stated)
-    _check_nothing_is_left_out(stated, variables, constants)
-    if unused := [variable for variable in variables if not entries(stated, variable)]:
+    _check_points_and_features(whole)
+    _check_nothing_is_left_out(primal, constants)
+    if unused := [variable for variable in variables if not entries(whole, variable)]:
         raise OutOfReach(
             f"{unused[0]} is in no part of the problem: drop it, or if its constraint is lost, "
             "give that its own multiplier, since a dict keeps only the last under each key"
@@ -268,13 +264,13 @@ def _check_points_and_features(stated: sp.Tuple) -> None:
             )
 
 
-def _check_nothing_is_left_out(
-    stated: sp.Tuple, variables: Sequence[Expr], constants: Sequence[Expr]
-) -> None:
+def _check_nothing_is_left_out(primal: Primal, constants: Sequence[Expr]) -> None:
     """Refuse what looks like a forgotten variable, unless it is declared to be constant."""
     if not isinstance(constants, Iterable):
         raise OutOfReach(f"give the constants as a list, as in [{constants}]")
-    for suspect in sp.ordered(_shifts(stated, variables) | _idle_arrays(stated[0], variables)):
+    # A term may hold no variable, as ½‖w‖² does once w is forgotten.
+    _, idle = holding(primal.objective, *primal.variables)
+    for suspect in sp.ordered(_shifts(stated(primal), primal.variables) | idle.atoms(sp.Indexed)):
         has_sign = suspect.is_nonnegative or suspect.is_nonpositive
         if not has_sign and owner(suspect) not in map(owner, constants):
             raise OutOfReach(
@@ -292,12 +288,6 @@ def _shifts(stated: sp.Tuple, variables: Sequence[Expr]) -> set[Expr]:
             weights.update(nodes(weight))
     symbols = {thing for thing in things_in(stated) if isinstance(thing, Symbol)}
     return symbols - weights - sizes_in(stated) - set(variables)
-
-
-def _idle_arrays(objective: Expr, variables: Sequence[Expr]) -> set[Expr]:
-    """The entries in terms that hold no variable, as ½‖w‖² does once w is forgotten."""
-    _, idle = holding(objective, *variables)
-    return idle.atoms(sp.Indexed)
 
 
 def _repeated(names: Iterable[str]) -> str | None:
