@@ -11,7 +11,7 @@ from .algebra.indices import sizes_in, things_in
 from .algebra.reading import check_dict
 from .algebra.signs import is_positive
 from .algebra.sums import grouped_alike, normal
-from .algebra.trees import degree, entries, holding
+from .algebra.trees import degree, entries
 from .cases import complementary_slackness
 from .dualising import dual_with_steps, lagrangian, multiplier_signs
 from .dualising.elimination import eliminate
@@ -65,7 +65,7 @@ def derivation(primal: Primal) -> Shown:
     if isinstance(plain, Restated) and plain is not primal:
         content["Restated"] = [plain, *map(_note, plain.notes)]
     content["Lagrangian"] = [line(F, printer, "F = ", "F = ")]
-    content["Derivatives"] = _derivatives(F, steps, plain, printer)
+    content["Derivatives"] = _derivatives(steps, plain, printer)
     content["Dual"] = [dual, *_limits(dual)]
     short = eliminate(dual)
     if short.variables != dual.variables:
@@ -118,12 +118,12 @@ def _given(primal: Primal) -> list[Shown]:
     return [Shown(tex, "given " + ", ".join(map(str, given)))] if given else []
 
 
-def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) -> list[Shown]:
+def _derivatives(steps: list[Step], primal: Primal, printer: Textbook) -> list[Shown]:
     lines = []
     coupled = _are_coupled(steps, primal)
     for step in _in_order(steps, primal):
         name = printer.doprint(step.variable)
-        slope = grouped_alike(derivative(F, step.variable))
+        slope = grouped_alike(derivative(step.terms, step.variable))
         left = rf"\frac{{\partial F}}{{\partial {name}}} = "
         lines.append(line(slope, printer, left, f"dF/d{step.variable} = "))
         lines += [_remark("using", rule, printer) for rule in step.uses]
@@ -134,8 +134,6 @@ def _derivatives(F: Expr, steps: list[Step], primal: Primal, printer: Textbook) 
             lines += [_remark("which needs", bound, printer) for bound in step.conditions]
         if coupled and is_bowl and step != steps[-1]:
             lines.append(_note("Put that into F."))
-            _, others = holding(normal(F), step.variable)
-            F = normal(others + step.least)
     return lines
 
 

@@ -61,13 +61,9 @@ def substitute(expr: Expr, variable: Expr, value: Expr) -> Expr:
 
 def put(expr: Expr, variable: Expr, value: Expr) -> Expr:
     """`expr` with `value` in place of `variable`, and nothing multiplied out."""
-
-    def visit(node: Expr) -> Expr:
-        if isinstance(node, Indexed | Symbol) and owner(node) == owner(variable):
-            return moved(value, variable, node)
-        return mapped(node, visit)
-
-    return lettered(visit(unshared(expr)))
+    expr = unshared(expr)
+    values = {entry: moved(value, variable, entry) for entry in entries(expr, variable)}
+    return lettered(swapped(expr, values))
 
 
 def moved(expr: Expr, entry: Expr, other: Expr) -> Expr:

@@ -20,15 +20,13 @@ from .indices import (
     free_indices,
     is_index,
     is_typical,
-    lettered,
     next_letters,
-    private,
     range_of,
     summed,
     unshared,
 )
 from .reading import axes, formula
-from .trees import around_sums, degree, mapped, nodes, owner, swapped
+from .trees import around_sums, degree, mapped, nodes, owner, partition, swapped
 
 
 class Term(NamedTuple):
@@ -62,7 +60,7 @@ def normal(expr: Expr, signs: Iterable[sp.IndexedBase] = ()) -> Expr:
     found = [_contracted(term, scope) for term in terms(expr)]
     for base in signs:
         found = [Term(_without_squares(term.body, base), term.over) for term in found]
-    return _assembled(found, scope, [])
+    return Add(*(_named(term, scope, []) for term in found))
 
 
 def terms(expr: Expr) -> list[Term]:
@@ -70,11 +68,8 @@ def terms(expr: Expr) -> list[Term]:
     if isinstance(expr, Add):
         return [term for part in expr.args for term in terms(part)]
     if isinstance(expr, Sum):
-        found = terms(expr.function)
-        for index in expr.variables:
-            own = private(index)
-            found = [Term(swapped(t.body, {index: own}), (*t.over, own)) for t in found]
-        return found
+        own = unshared(expr)
+        return [Term(body, (*over, *own.variables)) for body, over in terms(own.function)]
     if isinstance(expr, Mul):
         factors = expr.args
     elif expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
@@ -129,17 +124,6 @@ def leading_sign(expr: Expr) -> int:
     return -1 if numbers[names.index(first)] < 0 else 1
 
 
-def sum_of_squares(expr: Expr, weight: Expr, indices: Sequence[Expr]) -> Expr:
-    """Σ weight × expr². The square of a single sum is written as a double sum."""
-    if isinstance(expr, Add):
-        return lettered(summed(weight * (leading_sign(expr) * expr) ** 2, indices))
-    number, rest = expr.as_coeff_Mul()
-    first = split(unshared(rest))
-    second = split(unshared(rest))
-    over = (*first.over, *second.over, *indices)
-    return lettered(summed(Mul(number**2, weight, first.body, second.body), over))
-
-
 def _product(factors: Sequence[Term]) -> Term:
     over = tuple(index for factor in factors for index in factor.over)
     return Term(Mul(*(factor.body for factor in factors)), over)
@@ -180,20 +164,15 @@ def _subscripts_in(expr: Expr) -> set[tuple[Expr, Range | None]]:
     return {(owner(place), span) for place, span in places if place.is_Integer or is_typical(place)}
 
 
-def _assembled(found: Iterable[Term], scope: Scope, taken: list[Expr]) -> Expr:
-    return Add(*(_named(term, scope, taken) for term in found))
-
-
 def _named(term: Term, scope: Scope, taken: list[Expr]) -> Expr:
     """The term under the first unused letters, in whichever order sorts first."""
     present = free_indices(term.body)
-    used = [index for index in term.over if index in present]
-    idle = [index for index in term.over if index not in present]
+    used, idle = partition(term.over, lambda index: index in present)
     taken = taken + [index for index in present if index not in used]
     chosen = next_letters(used, scope.letters, taken)
 
     def inside(expr: Expr) -> Expr:
-        return _assembled([_contracted(t, scope) for t in terms(expr)], scope, taken + chosen)
+        return Add(*(_named(_contracted(t, scope), scope, taken + chosen) for t in terms(expr)))
 
     def version(naming: dict[Expr, Expr]) -> Expr:
         factors = Mul.make_args(swapped(term.body, naming))

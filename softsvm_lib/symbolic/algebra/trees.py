@@ -71,11 +71,7 @@ def entries(expr: Basic, *variables: Expr) -> set[Expr]:
 
 def partition(parts: Iterable[Expr], test: Callable[[Expr], object]) -> tuple[list, list]:
     """The parts that pass the test, and those that do not."""
-    passed: list[Expr] = []
-    failed: list[Expr] = []
-    for part in parts:
-        (passed if test(part) else failed).append(part)
-    return passed, failed
+    return sp.sift(parts, lambda part: bool(test(part)), binary=True)
 
 
 def holding(expr: Expr, *variables: Expr) -> tuple[Expr, Expr]:

@@ -104,8 +104,8 @@ def _minimised(
         left.remove(variable)
         own, others = holding(F, variable)
         known = [condition for earlier in steps for condition in earlier.conditions]
-        own, used = _simplified(own, known if degree(own, [variable]) > 1 else [], multipliers)
-        steps.append(step(own, variable, signs)._replace(uses=used))
+        short, used = _simplified(own, known if degree(own, [variable]) > 1 else [], multipliers)
+        steps.append(step(short, variable, signs)._replace(terms=own, uses=used))
         _check_bounded(steps[-1])
         if entries(steps[-1].least, *left):
             F = normal(others + steps[-1].least)

@@ -9,10 +9,10 @@ from sympy import Add, Eq, Expr, Rel
 
 from ..algebra import OutOfReach
 from ..algebra.calculus import derivative
-from ..algebra.indices import lettered, summed
+from ..algebra.indices import lettered, summed, unshared
 from ..algebra.reading import check_variable, formula
 from ..algebra.signs import is_nonnegative, is_positive
-from ..algebra.sums import grouped, grouped_alike, leading_sign, normal, split, sum_of_squares
+from ..algebra.sums import grouped, grouped_alike, leading_sign, normal, split
 from ..algebra.trees import entries, factored_out, mapped, owner, subscripts, swapped
 from ..restating.losses import LOSSES, Z
 
@@ -28,7 +28,8 @@ class Step(NamedTuple):
     equation: Eq
     conditions: tuple[Rel, ...]
     least: Expr
-    #: The earlier conditions that were used on the way.
+    #: Those terms as they stood before the step, and the earlier conditions that were used on them.
+    terms: Expr = sp.S.Zero
     uses: tuple[Rel, ...] = ()
 
 
@@ -114,11 +115,15 @@ def _parabola(variable: Expr, weight: Expr, slope: Expr) -> Step:
     slope = grouped(slope)
     point = grouped(normal(-slope / (2 * weight)))
     scale = -1 / weight / 4
-    if is_positive(weight):
-        least = sum_of_squares(slope, scale, subscripts(variable))
+    if is_positive(weight) and not isinstance(slope, Add):
+        # The square of a single sum is written as a double sum.
+        number, single = slope.as_coeff_Mul()
+        first, second = (split(unshared(single)) for _ in range(2))
+        term = sp.Mul(scale, number**2, first.body, second.body)
+        least = summed(term, (*first.over, *second.over, *subscripts(variable)))
     else:  # over a multiplier, only the unexpanded square shows that the dual is concave
-        least = lettered(summed(scale * (leading_sign(slope) * slope) ** 2, subscripts(variable)))
-    return Step(variable, Eq(variable, point, evaluate=False), (), least)
+        least = summed(scale * (leading_sign(slope) * slope) ** 2, subscripts(variable))
+    return Step(variable, Eq(variable, point, evaluate=False), (), lettered(least))
 
 
 def _smooth(variable: Expr, loss: Expr, weight: Expr, slope: Expr) -> Step:
@@ -141,7 +146,8 @@ def _conjugate(loss: Expr) -> tuple[Expr, Expr, list[Rel]]:
     t = sp.Dummy(real=True)
     slope = loss.diff(Z)
     (point,) = sp.solve(slope - t, Z, check=False, simplify=False)
-    depth = _logs_apart(t * point - loss.subs(Z, point), {t: slope.subs(Z, 1)})
+    depth = t * point - loss.subs(Z, point)
+    depth = depth.replace(sp.log, lambda inner: _log_apart(inner, {t: slope.subs(Z, 1)}))
     depth = sp.expand(depth, power_exp=False)
     parts = sp.collect(depth, list(depth.atoms(sp.Function)), evaluate=False)
 
@@ -155,10 +161,7 @@ def _conjugate(loss: Expr) -> tuple[Expr, Expr, list[Rel]]:
     return scaled(point), Add(*weighted), bounds
 
 
-def _logs_apart(expr: Expr, inside: dict[Expr, Expr]) -> Expr:
-    """Each log of a product as a sum of logs, of factors that are positive at `inside`."""
-    expr = mapped(expr, lambda child: _logs_apart(child, inside))
-    if not isinstance(expr, sp.log):
-        return expr
-    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(sp.factor(expr.args[0])))
+def _log_apart(product: Expr, inside: dict[Expr, Expr]) -> Expr:
+    """The log of a product as a sum of logs, of factors that are positive at `inside`."""
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(sp.factor(product)))
     return Add(*(power * sp.log(base * sp.sign(base.subs(inside))) for base, power in powers))
