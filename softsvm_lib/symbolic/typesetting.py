@@ -1,6 +1,6 @@
 """Results laid out for a reader: a derivation as a worked solution, and duals side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import sympy as sp
@@ -16,7 +16,6 @@ from .cases import complementary_slackness
 from .dualising import dual_with_steps, lagrangian, multiplier_signs
 from .dualising.elimination import eliminate
 from .dualising.stationarity import Step
-from .restating import Restated
 from .restating.losses import restated
 from .statement import Primal, Program, stated
 from .statement.layout import Shown, chained, line, sections, table, words
@@ -61,9 +60,12 @@ def derivation(primal: Primal) -> Shown:
     F = lagrangian(plain)
     dual, steps = dual_with_steps(plain)
     printer = Textbook(F, [*plain.variables, *plain.constraints])
-    content: dict[str, Sequence[Any]] = {"Primal": [primal, *_given(primal)]}
-    if isinstance(plain, Restated) and plain is not primal:
-        content["Restated"] = [plain, *map(_note, plain.notes)]
+    content: dict[str, list[Any]] = {"Primal": [primal, *_given(primal)]}
+    if plain is not primal:
+        content["Restated"] = [plain]
+    if not set(primal.variables) <= set(plain.variables):
+        content["Restated"].append(_note("A square is now a variable, and may not go below 0."))
+        content["Restated"].append(_note("To let it, as many books do, declare it as one symbol."))
     content["Lagrangian"] = [line(F, printer, "F = ", "F = ")]
     content["Derivatives"] = _derivatives(steps, plain, printer)
     content["Dual"] = [dual, *_limits(dual)]

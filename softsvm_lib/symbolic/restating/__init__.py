@@ -29,8 +29,6 @@ class Restated(Primal):
         self.objective = primal.objective
         self.variables = primal.variables
         self.constraints = dict(primal.constraints)
-        #: What a reader of the derivation should be told about the change.
-        self.notes: tuple[str, ...] = primal.notes if isinstance(primal, Restated) else ()
         whole = sp.Tuple(stated(primal), *primal.variables, *primal.constraints)
         self._taken = names_in(whole) | {index.name for index in all_indices(whole)}
 

@@ -68,7 +68,7 @@ def restated(primal: Primal) -> Primal:
     if isinstance(primal, Restated):
         return primal
     primal = in_squares(primal)
-    new = _Restater(primal).rewritten()
+    new = _WithoutLosses(primal)
     unchanged = new.objective == primal.objective and new.constraints == primal.constraints
     return primal if unchanged else new
 
@@ -96,23 +96,15 @@ def branches(expr: Expr, variables: Sequence[Expr]) -> list[Expr]:
     return [expr]
 
 
-class _Restater:
+class _WithoutLosses(Restated):
     def __init__(self, primal: Primal) -> None:
-        self.problem = Restated(primal)
+        super().__init__(primal)
         # F can be minimised over a variable only if it curves in one way. Squares come first.
         squares = [node for node in nodes(stated(primal)) if self._is_plain_quadratic(node, True)]
-        self.curves = {owner(e): Z**2 for e in entries(sp.Tuple(*squares), *self.variables)}
-
-    @property
-    def variables(self) -> tuple[Expr, ...]:
-        return self.problem.variables
-
-    def rewritten(self) -> Restated:
-        own = dict(self.problem.constraints)  # those that are added need no restating
-        self.problem.objective = self.stand_in(self.problem.objective, ABOVE, in_objective=True)
-        for multiplier, rule in own.items():
-            self.problem.constraints[multiplier] = self._constraint(rule)
-        return self.problem
+        self._curves = {owner(e): Z**2 for e in entries(sp.Tuple(*squares), *self.variables)}
+        self.objective = self._stand_in(primal.objective, ABOVE, in_objective=True)
+        for multiplier, rule in primal.constraints.items():
+            self.constraints[multiplier] = self._constraint(rule)
 
     def _constraint(self, rule: Rel) -> Rel:
         if isinstance(rule, Eq):
@@ -120,19 +112,19 @@ class _Restater:
                 raise OutOfReach(f"an equality must be affine to be convex, unlike {rule}")
             return rule
         side = ABOVE if isinstance(rule, sp.LessThan) else BELOW
-        left = self.stand_in(rule.lhs, side)
-        return rule.func(left, self.stand_in(rule.rhs, -side), evaluate=False)
+        left = self._stand_in(rule.lhs, side)
+        return rule.func(left, self._stand_in(rule.rhs, -side), evaluate=False)
 
-    def stand_in(self, expr: Expr, side: int, in_objective: bool = False) -> Expr:
+    def _stand_in(self, expr: Expr, side: int, in_objective: bool = False) -> Expr:
         """A formula that the new constraints keep on one side of `expr`, and that can reach it."""
         if degree(expr, self.variables) <= 1:
             return expr
         if isinstance(expr, Add):
             # The longest term is as a rule the loss on the data, which should get ξ and λ.
             terms = sorted(sp.ordered(expr.args), key=sp.count_ops, reverse=True)
-            return Add(*(self.stand_in(term, side, in_objective) for term in terms))
+            return Add(*(self._stand_in(term, side, in_objective) for term in terms))
         if isinstance(expr, Sum):
-            return mapped(expr, lambda body: self.stand_in(body, side, in_objective))
+            return mapped(expr, lambda body: self._stand_in(body, side, in_objective))
         weight, rest = factored_out(expr, self.variables)
         positive, others = partition(Mul.make_args(weight), is_positive)
         if others and _is_square(rest) and side == ABOVE and is_nonnegative(Mul(*others)):
@@ -143,7 +135,7 @@ class _Restater:
         if in_objective and self._is_plain_quadratic(rest, in_objective):
             return expr  # minimising F will show whether these are convex together
         if weight != 1:
-            return weight * self.stand_in(rest, side * _sign(weight), in_objective)
+            return weight * self._stand_in(rest, side * _sign(weight), in_objective)
         loss = self._convex(expr) if side == ABOVE else self._concave(expr)
         if loss is None:
             raise _not_convex(expr, side)
@@ -174,7 +166,7 @@ class _Restater:
         if found := _common_core(parts, self.variables):
             # Its branches' multipliers then meet in one, with a floor and a ceiling.
             core, multiples = found
-            if not is_typical(core) or owner(core) in self.curves:
+            if not is_typical(core) or owner(core) in self._curves:
                 core = self._argument(core)
             parts = [multiple * core for multiple in multiples]
         return self._slack(parts, expr)
@@ -195,9 +187,9 @@ class _Restater:
         if is_typical(argument) and self._may_curve(argument, loss):
             variable = argument
         elif side == BELOW:
-            ceiling = self.stand_in(argument, BELOW)
-            variable = self.problem.add_variable(ARGUMENTS, argument)
-            self.problem.add_constraint(MULTIPLIERS, sp.Le(variable, ceiling, evaluate=False))
+            ceiling = self._stand_in(argument, BELOW)
+            variable = self.add_variable(ARGUMENTS, argument)
+            self.add_constraint(MULTIPLIERS, sp.Le(variable, ceiling, evaluate=False))
         elif degree(argument, self.variables) == 1:
             variable = self._argument(argument)
         else:
@@ -207,7 +199,7 @@ class _Restater:
     def _may_curve(self, expr: Expr, shape: Expr) -> bool:
         """Whether the one variable in `expr` has no other shape in F. It then takes this one."""
         (entry,) = entries(expr, *self.variables)
-        return self.curves.setdefault(owner(entry), shape) == shape
+        return self._curves.setdefault(owner(entry), shape) == shape
 
     def _log_of_exponentials(self, inner: Expr) -> Expr | None:
         if not self._adds_exponentials(inner):
@@ -218,8 +210,8 @@ class _Restater:
             shift = sp.log(weight / constant)
             return self._smooth(SOFTPLUS, power.exp + shift) + sp.log(constant)
         # log S is the least value of t + S exp(−t) − 1.
-        level = self.problem.add_variable(LEVELS, inner)
-        return level + self.stand_in(self._lowered(lettered(inner), level), ABOVE) - 1
+        level = self.add_variable(LEVELS, inner)
+        return level + self._stand_in(self._lowered(lettered(inner), level), ABOVE) - 1
 
     def _adds_exponentials(self, expr: Expr) -> bool:
         weight, rest = factored_out(expr, self.variables)
@@ -239,7 +231,7 @@ class _Restater:
         top, bottom = sp.fraction(log.args[0])
         if entries(top, *self.variables) or not is_positive(top):
             return None
-        return sp.log(top) - self.stand_in(sp.log(bottom), -side)
+        return sp.log(top) - self._stand_in(sp.log(bottom), -side)
 
     def _entropy(self, expr: Expr, side: int) -> Expr | None:
         """a log(c a), which is convex, or a log(c / a), which is concave, for an affine a."""
@@ -256,21 +248,21 @@ class _Restater:
         return None
 
     def _argument(self, affine: Expr) -> Expr:
-        variable = self.problem.add_variable(ARGUMENTS, affine)
-        self.problem.add_constraint(MULTIPLIERS, Eq(variable, affine, evaluate=False))
+        variable = self.add_variable(ARGUMENTS, affine)
+        self.add_constraint(MULTIPLIERS, Eq(variable, affine, evaluate=False))
         return variable
 
     def _slack(self, parts: list[Expr], standing_for: Expr) -> Expr:
-        slack = self.problem.add_variable(SLACKS, standing_for)
+        slack = self.add_variable(SLACKS, standing_for)
         varying, floors = partition(parts, lambda part: entries(part, *self.variables))
         names: tuple[str, ...] = MULTIPLIERS
         for part in varying:
-            rule = sp.Ge(slack, self.stand_in(part, ABOVE), evaluate=False)
-            multiplier = owner(self.problem.add_constraint(names, rule))
+            rule = sp.Ge(slack, self._stand_in(part, ABOVE), evaluate=False)
+            multiplier = owner(self.add_constraint(names, rule))
             if names == MULTIPLIERS:  # the next is its twin, as λ* is to λ
                 names = (f"{multiplier.name}^*", *MULTIPLIERS)
         for floor in floors:
-            self.problem.add_constraint(FLOOR_MULTIPLIERS, sp.Ge(slack, floor, evaluate=False))
+            self.add_constraint(FLOOR_MULTIPLIERS, sp.Ge(slack, floor, evaluate=False))
         return slack
 
     def _is_plain_quadratic(self, expr: Expr, in_objective: bool) -> bool:

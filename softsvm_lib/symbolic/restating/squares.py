@@ -32,10 +32,6 @@ def in_squares(primal: Primal) -> Primal:
         # A rule may already put the square at or above something that is never negative.
         if not any(is_nonnegative(excess(rule) + symbol) for rule in new.constraints.values()):
             new.add_constraint(MULTIPLIERS, symbol >= 0)
-    new.notes = (
-        "A square is now a variable, and may not go below 0.",
-        "To let it, as many books do, declare it as one symbol.",
-    )
     return new
 
 
