@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -120,7 +120,8 @@ def _findings(first: Program, second: Program, signs: Sequence[sp.IndexedBase]) 
     unknowns = [*first.variables, *second.variables]
     found = {}
     extra = _difference(first.objective, second.objective)
-    if not _equal(_with_constraints_used(extra, first), sp.S.Zero):
+    rest, _ = using(first.constraints, extra, first.variables)
+    if not _equal(rest, sp.S.Zero):
         found["The first objective minus the second"] = [normal(extra)]
     for name, one, other in (("first", first, second), ("second", second, first)):
         variables = [v for v in one.variables if owner(v) not in other.owners]
@@ -208,14 +209,10 @@ def _mismatch(program: Program, model: Program, naming: Naming) -> int:
 
 def _without(program: Program, variables: list[Expr]) -> Program:
     """The program less all that holds these variables."""
-    objective = normal(_with_constraints_used(program.objective, program))
+    objective, _ = using(program.constraints, normal(program.objective), program.variables)
     kept = tuple(v for v in program.variables if v not in variables)
     rules = tuple(rule for rule in program.constraints if not entries(rule, *variables))
     return Program(program.sense, holding(objective, *variables)[1], kept, rules)
-
-
-def _with_constraints_used(expr: Expr, program: Program) -> Expr:
-    return reduce(lambda e, rule: using(rule, e, program.variables), program.constraints, expr)
 
 
 def _unmatched(rules: Sequence[Rel], others: Sequence[Rel], unknowns: Sequence[Expr]) -> list[Rel]:

@@ -92,15 +92,20 @@ def put_sum(expr: Expr, pattern: Sum, value: Expr) -> Expr:
     return lettered(visit(unshared(expr)))
 
 
-def using(condition: Rel, expr: Expr, unknowns: Sequence[Expr]) -> Expr:
-    """If the condition fixes one sum of unknowns, as Σλ = 1 does, `expr` with that put in."""
-    if not isinstance(condition, sp.Eq):
-        return expr
-    unknown, known = holding(normal(condition.lhs - condition.rhs), *unknowns)
-    number, fixed = unknown.as_coeff_Mul()
-    if not isinstance(fixed, Sum) or not set(free_indices(known)) <= set(free_indices(fixed)):
-        return expr
-    return normal(put_sum(normal(expr), fixed, -known / number))
+def using(
+    conditions: Sequence[Rel], expr: Expr, unknowns: Sequence[Expr]
+) -> tuple[Expr, list[Rel]]:
+    """`expr`, with each sum put in that a condition such as Σλ = 1 fixes; and those conditions."""
+    used = []
+    for condition in (rule for rule in conditions if isinstance(rule, sp.Eq)):
+        unknown, known = holding(normal(condition.lhs - condition.rhs), *unknowns)
+        number, fixed = unknown.as_coeff_Mul()
+        if isinstance(fixed, Sum) and set(free_indices(known)) <= set(free_indices(fixed)):
+            shorter = normal(put_sum(normal(expr), fixed, -known / number))
+            if normal(shorter - expr) != 0:
+                used.append(condition)
+                expr = shorter
+    return expr, used
 
 
 def _slope(expr: Expr, variable: Expr) -> Expr:

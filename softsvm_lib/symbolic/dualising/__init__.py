@@ -104,7 +104,7 @@ def _minimised(
         left.remove(variable)
         own, others = holding(F, variable)
         known = [condition for earlier in steps for condition in earlier.conditions]
-        short, used = _simplified(own, known if degree(own, [variable]) > 1 else [], multipliers)
+        short, used = using(known if degree(own, [variable]) > 1 else [], own, multipliers)
         steps.append(step(short, variable, signs)._replace(terms=own, uses=used))
         _check_bounded(steps[-1])
         if entries(steps[-1].least, *left):
@@ -113,19 +113,6 @@ def _minimised(
             F = others
             settled.append(steps[-1].least)
     return grouped_alike(F) + Add(*settled), steps
-
-
-def _simplified(
-    expr: Expr, conditions: Sequence[Rel], multipliers: Sequence[Expr]
-) -> tuple[Expr, tuple[Rel, ...]]:
-    """`expr` with the conditions put in, and those of them that made a difference."""
-    used = []
-    for condition in conditions:
-        shorter = using(condition, expr, multipliers)
-        if normal(shorter - expr) != 0:
-            used.append(condition)
-            expr = shorter
-    return expr, tuple(used)
 
 
 def _next(F: Expr, left: Sequence[Expr]) -> Expr:

@@ -30,7 +30,7 @@ class Step(NamedTuple):
     least: Expr
     #: Those terms as they stood before the step, and the earlier conditions that were used on them.
     terms: Expr = sp.S.Zero
-    uses: tuple[Rel, ...] = ()
+    uses: Sequence[Rel] = ()
 
 
 def stationary(F: Expr, variable: Expr, given: Sequence[Rel] = ()) -> Eq:
