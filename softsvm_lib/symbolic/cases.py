@@ -5,8 +5,8 @@ together. Its coefficients are polynomials in positive constants, and it refuses
 sign of one that could have either.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, product
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import sympy as sp
@@ -170,12 +170,8 @@ class Cases(Showable):
         if stray := [v for v in quantities if v not in self.quantities]:
             raise OutOfReach(f"{stray[0]} is not one of the quantities, {self.quantities}")
         places = [self.quantities.index(v) for v in quantities]
-
-        def key(cell: Cell) -> Cell:
-            return tuple(cell[at] for at in places)
-
-        groups = groupby(sorted(self._cells, key=key), key)
-        rows = [self._row(set(cells)) for _, cells in groups]
+        groups = sp.sift(self._cells, lambda cell: tuple(cell[at] for at in places))
+        rows = [self._row(groups[key]) for key in sorted(groups)]
         return table(rows) if rows else _IMPOSSIBLE
 
     def _typeset(self) -> Shown:
@@ -192,7 +188,7 @@ class Cases(Showable):
             cells = {cell for cell in cells if premise.func(cell[at], on)}
         return cells
 
-    def _row(self, cells: set[Cell]) -> list[tuple[str, str]]:
+    def _row(self, cells: Collection[Cell]) -> list[tuple[str, str]]:
         row = []
         for at, v in enumerate(self.quantities):
             pieces = {cell[at] for cell in cells}

@@ -46,13 +46,10 @@ def optimum(
     >>> round(value, 6), best[w].round(6)
     (0.125, array([0.5]))
     """
-    if not isinstance(program, Primal):
-        return _optimum(as_program(program), values)
-    value, point = _optimum(in_squares(program).program, values)
-    return value, with_roots(point, program)
-
-
-def _optimum(program: Program, values: Mapping[Any, Any]) -> tuple[float, dict[Expr, Any]]:
+    if isinstance(program, Primal):
+        value, best = optimum(in_squares(program).program, values)
+        return value, with_roots(best, program)
+    program = as_program(program)
     sign = 1 if program.sense == "min" else -1
     whole = prepared_whole(program)
     objective, rules, *_ = whole
