@@ -33,7 +33,7 @@ class Levels:
     def __init__(self, canvas: Canvas) -> None:
         self.grid = np.meshgrid(TICKS, TICKS)
         self.samples = canvas.centre + canvas.size * np.stack(self.grid, axis=-1).reshape(-1, 2)
-        self.ax = Figure().add_subplot()
+        self.ax = Figure().add_subplot()  # made once, since a figure traces many frames
 
     def __call__(self, solution: Solution) -> list[str]:
         f = solution.decision_function(self.samples).reshape(self.grid[0].shape)

@@ -5,8 +5,8 @@ together. Its coefficients are polynomials in positive constants, and it refuses
 sign of one that could have either.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, product
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import sympy as sp
@@ -61,7 +61,7 @@ def complementary_slackness(primal: Primal) -> list[Eq]:
 
 
 class Cases(Showable):
-    """Everything that the KKT conditions of one point allow for it.
+    """Everything that the KKT conditions of one point allow for it, shown one case a line.
 
     Each quantity's range is cut at its marks: zero, and wherever it would satisfy a condition by
     itself. Each combination of pieces is then tested, on each branch of complementary slackness.
@@ -170,29 +170,12 @@ class Cases(Showable):
         if stray := [v for v in quantities if v not in self.quantities]:
             raise OutOfReach(f"{stray[0]} is not one of the quantities, {self.quantities}")
         places = [self.quantities.index(v) for v in quantities]
-
-        def key(cell: Cell) -> Cell:
-            return tuple(cell[at] for at in places)
-
-        groups = groupby(sorted(self._cells, key=key), key)
-        rows = [self._row(set(cells)) for _, cells in groups]
+        groups = sp.sift(self._cells, lambda cell: tuple(cell[at] for at in places))
+        rows = [self._row(groups[key]) for key in sorted(groups)]
         return table(rows) if rows else _IMPOSSIBLE
 
-    def shown(self, tag: int | None = None) -> Shown:
-        """Every case, one a line.
-
-        :param tag: An equation number to put beside them.
-        :returns: The table that a notebook displays.
-
-        >>> import sympy as sp
-        >>> from softsvm_lib.symbolic import Cases, i
-        >>> from softsvm_lib.symbolic.notation import f, soft_margin, y
-        >>> m = sp.IndexedBase("m", real=True)
-        >>> cases = Cases(soft_margin, {m[i]: y[i] * f})
-        >>> cases.shown().plain.splitlines()[-1]
-        'lambda[i] = C | u[i] = 0 | xi[i] > 1 | m[i] < 0'
-        """
-        return self.split(*self.quantities).shown(tag)
+    def _typeset(self) -> Shown:
+        return self.split(*self.quantities)
 
     def _where(self, premises: Sequence[Rel]) -> set[Cell]:
         cells = self._cells
@@ -205,7 +188,7 @@ class Cases(Showable):
             cells = {cell for cell in cells if premise.func(cell[at], on)}
         return cells
 
-    def _row(self, cells: set[Cell]) -> list[tuple[str, str]]:
+    def _row(self, cells: Collection[Cell]) -> list[tuple[str, str]]:
         row = []
         for at, v in enumerate(self.quantities):
             pieces = {cell[at] for cell in cells}
@@ -264,9 +247,7 @@ def _landmarks(
 ) -> list[Expr]:
     """Where to cut the range of v. A mark that has no order among those before it is dropped."""
     at_zero = dict.fromkeys(quantities, sp.S.Zero)
-    slopes = {
-        c: sp.expand(swapped(c, at_zero | {v: sp.S.One}) - swapped(c, at_zero)) for c in conditions
-    }
+    slopes = {c: sp.expand(c).coeff(v) for c in conditions}
     roots = [sp.expand(-swapped(c, at_zero) / slopes[c]) for c in conditions if slopes[c] != 0]
     marks: list[Expr] = []
     for mark in [sp.S.Zero, *roots] if zero_first else [*roots, sp.S.Zero]:
@@ -351,12 +332,9 @@ def possible(facts: Iterable[Fact], unknowns: Sequence[PolyElement]) -> bool:
     left = set(facts)
     for unknown in unknowns:
         left = _without(left, unknown)
-    known, open_ = partition(left, lambda fact: _sign(fact.side) is not None)
-    if any(_sign(fact.side) not in fact.signs for fact in known):
-        return False
-    if open_:
-        raise _undecided(open_[0].side)
-    return True
+    # One that is plainly false settles the matter, so those whose sign is in doubt come last.
+    ordered = sorted(left, key=lambda fact: len(_signs(fact.side)))
+    return all(_sign(fact.side) in fact.signs for fact in ordered)
 
 
 def _without(facts: set[Fact], unknown: PolyElement) -> set[Fact]:
@@ -367,27 +345,21 @@ def _without(facts: set[Fact], unknown: PolyElement) -> set[Fact]:
         pivot = min(equalities, key=lambda fact: (len(fact.side.diff(unknown)), len(fact.side)))
         pairs = [(fact, pivot) for fact in holding if fact != pivot]
     else:
-        floors, ceilings = partition(holding, lambda fact: _slope_sign(fact, unknown) > 0)
+        floors, ceilings = partition(holding, lambda fact: _sign(fact.side.diff(unknown)) > 0)
         pairs = [(floor, ceiling) for floor in floors for ceiling in ceilings]
     for first, second in pairs:
         side = first.side * second.side.diff(unknown) - second.side * first.side.diff(unknown)
         signs = POSITIVE if second.signs == POSITIVE else first.signs
-        kept.append(Fact(side * _slope_sign(second, unknown), signs))
+        kept.append(Fact(side * _sign(second.side.diff(unknown)), signs))
     return set(kept)
 
 
-def _slope_sign(fact: Fact, unknown: PolyElement) -> int:
-    slope = fact.side.diff(unknown)
-    if (sign := _sign(slope)) is None:
-        raise _undecided(slope)
-    return sign
+def _sign(constant: PolyElement) -> int:
+    """The sign of a polynomial in positive constants, which all its terms must share."""
+    if len(signs := _signs(constant)) > 1:
+        raise OutOfReach(f"the cases depend on the sign of {constant}: give the constants values")
+    return sum(signs)
 
 
-def _sign(constant: PolyElement) -> int | None:
-    """The sign of a polynomial in positive constants, if all its terms agree."""
-    signs = {1 if coefficient > 0 else -1 for coefficient in constant.values()}
-    return None if len(signs) > 1 else sum(signs)
-
-
-def _undecided(constant: PolyElement) -> OutOfReach:
-    return OutOfReach(f"the cases depend on the sign of {constant}: give the constants values")
+def _signs(constant: PolyElement) -> set[int]:
+    return {1 if coefficient > 0 else -1 for coefficient in constant.values()}

@@ -104,8 +104,8 @@ def _minimised(
         left.remove(variable)
         own, others = holding(F, variable)
         known = [condition for earlier in steps for condition in earlier.conditions]
-        own, used = _simplified(own, known if degree(own, [variable]) > 1 else [], multipliers)
-        steps.append(step(own, variable, signs)._replace(uses=used))
+        short, used = using(known if degree(own, [variable]) > 1 else [], own, multipliers)
+        steps.append(step(short, variable, signs)._replace(terms=own, uses=used))
         _check_bounded(steps[-1])
         if entries(steps[-1].least, *left):
             F = normal(others + steps[-1].least)
@@ -113,19 +113,6 @@ def _minimised(
             F = others
             settled.append(steps[-1].least)
     return grouped_alike(F) + Add(*settled), steps
-
-
-def _simplified(
-    expr: Expr, conditions: Sequence[Rel], multipliers: Sequence[Expr]
-) -> tuple[Expr, tuple[Rel, ...]]:
-    """`expr` with the conditions put in, and those of them that made a difference."""
-    used = []
-    for condition in conditions:
-        shorter = using(condition, expr, multipliers)
-        if normal(shorter - expr) != 0:
-            used.append(condition)
-            expr = shorter
-    return expr, tuple(used)
 
 
 def _next(F: Expr, left: Sequence[Expr]) -> Expr:
