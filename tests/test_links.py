@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from tools.browser import visit
 
 from .lab import PATIENCE, running_lab
+from .test_reference import ENTRIES
 
 SOURCES = sorted([*Path("book").glob("*.ipynb"), *Path("book").glob("*.md")])
 LOW_SCREEN = {"width": 740, "height": 360}
@@ -108,8 +109,16 @@ def test_the_librarys_names_are_links_on_the_reference_pages(built, name):
 
     api = article("api")
     entries = {name.text for name in api.select("section > dl > dt > .sig-name")}
+    attributes = {
+        attribute
+        for entry in ENTRIES.values()
+        for attribute in re.findall(r":ivar (\w+):", entry.__doc__)
+    }
+    assert {"b_interval", "dual_coef_"} <= attributes <= {s.text for s in api.select("strong")}
+    if name == "library":  # on the API page, `b` is a symbol
+        entries |= attributes | {"exact()"}
     in_prose = [code for code in article(name).select("code") if not code.find_parent("dl")]
-    named = [code for code in in_prose if code.text in entries | {"b_interval", "exact()"}]
+    named = [code for code in in_prose if code.text in entries]
     assert len(named) > 10
     assert [code.text for code in named if not code.find_parent("a")] == []
     for code in named:

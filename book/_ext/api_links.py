@@ -24,9 +24,11 @@ ELSEWHERE = {
 }
 
 
-def name_the_type(
+def mend_the_fields(
     app: Sphinx, what: str, name: str, entry: Any, options: object, lines: list[str]
 ) -> None:
+    # Unescaped, `classes_` is reStructuredText for a link, and loses its underscore.
+    lines[:] = [re.sub(r"^(:\w+ \w+)_:", r"\1\\_:", line) for line in lines]
     returns = re.search(r"^:returns:.*(\n .*)*", "\n".join(lines), re.M)
     if returns and inspect.isfunction(entry):
         hints = get_type_hints(entry, localns=vars(exact))  # imported late there
@@ -66,6 +68,6 @@ def link_names(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("autodoc-process-docstring", name_the_type)
+    app.connect("autodoc-process-docstring", mend_the_fields)
     app.connect("missing-reference", link_elsewhere)
     app.connect("doctree-resolved", link_names)
