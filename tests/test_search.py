@@ -1,9 +1,11 @@
 """Search, as a reader uses it: in a real browser, from a server or from the disk."""
 
 import re
+from pathlib import Path
 from urllib.parse import urldefrag, urlencode
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 from sphinx.util.inventory import InventoryFile
 
@@ -35,7 +37,12 @@ CHAPTERS = {
     "what does C do": "02-soft-margin",
     "gaussian kernel": "07-kernels",
     "核函数": "07-kernels",
+    "my classifier gives every row the majority label": "09-your-data",
+    "formula cheat sheet": "one-page",
+    "homework for my class": "problems",
+    "is it quicker than scikit-learn": "benchmarks",
 }
+WORDS = yaml.safe_load(Path("book/search-words.yml").read_bytes())
 FIRST_SCREEN = 3  # about as many results as a phone shows
 
 
@@ -92,13 +99,37 @@ def test_a_plain_question_finds_its_chapter_first(page, question):
     assert address.startswith(f"book/{CHAPTERS[question]}.html#")
 
 
+def test_questions_are_listed_under_sections_that_exist(page):
+    page.goto("search.html")
+    sections = page.evaluate("SECTIONS.map(({ path, anchor }) => `${path}#${anchor}`)")
+    listed = {
+        f"book/{name}.html#{anchor}": questions
+        for name, by_anchor in WORDS["questions"].items()
+        for anchor, questions in by_anchor.items()
+    }
+    assert set(listed) - set(sections) == set()
+    assert [at for at, text in listed.items() if not text.strip().endswith(("?", ";"))] == []
+
+
+def test_a_word_has_one_line_of_synonyms(page):
+    page.goto("search.html")
+    terms = page.evaluate("WORDS.synonyms.map(line => [...new Set(Terms.of(line))])")
+    assert [line for line, found in zip(WORDS["synonyms"], terms) if len(found) != 1] == []
+
+
+def test_a_result_found_by_a_listed_word_quotes_the_book(page):
+    first = search(page, "XOR").first
+    expect(first.locator(".context")).to_contain_text("the labels of a chessboard")
+    expect(first).not_to_contain_text("XOR")
+
+
 @pytest.mark.parametrize("term", ["one-class SVM", "Gram matrix", "kernel trick"])
 def test_a_term_opens_where_it_is_set_in_bold(page, term):
     passage = follow(page, search(page, f"what is the {term}").first)
     expect(passage.locator("strong", has_text=term)).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("name", ["b_interval", "sample_weight"])
+@pytest.mark.parametrize("name", ["b_interval", "sample_weight", "n_iter_"])
 def test_a_parameter_or_attribute_opens_its_line_of_the_api_page(page, name):
     line = follow(page, search(page, name).first)
     assert "/api.html#" in page.url
@@ -113,6 +144,8 @@ def test_a_parameter_or_attribute_opens_its_line_of_the_api_page(page, name):
         ["φ", "ϕ", "phi", r"\varphi"],
         ["regularisation", "regularization"],
         ["sōngchí", "songchi"],
+        ["sklearn", "scikit-learn"],
+        ["compute the bias", "calculating the intercept", "find b"],
         ["SMO", "how does SMO work?", "what is SMO"],
     ],
     ids=lambda ways: ways[1],
@@ -135,6 +168,8 @@ def test_part_of_a_chinese_word_opens_its_row_of_the_glossary(page):
 
 def test_the_start_of_a_word_finds_it(page):
     assert "LinearSVC" in search(page, "LinearSV").first.text_content()
+    whole, start = anchors(page, ["hyperplane", "hyperpl"])  # which is indexed as its synonym
+    assert len(start) == len(whole)
 
 
 def test_every_api_name_finds_its_entry_first(page, built):

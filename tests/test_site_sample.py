@@ -80,7 +80,8 @@ def build(folder, **github):
     """The pages of the sample, built with the book's own configuration."""
     for name in ("book/_ext", "book/_static"):
         shutil.copytree(name, folder / name)
-    shutil.copy("_config.yml", folder)
+    for name in ("_config.yml", "book/search-words.yml"):
+        shutil.copy(name, folder / name)
     (folder / "_toc.yml").write_text(TOC)
     (folder / "book/words.md").write_text(WORDS, "utf-8")
     more = [new_markdown_cell("# More"), new_code_cell("MORE = 1")]

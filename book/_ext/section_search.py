@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import yaml
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
+WORDS = Path(__file__).parents[1] / "search-words.yml"
 SECTIONS = (nodes.section, addnodes.desc)  # an API entry counts as one
 PASSAGES = (nodes.paragraph, nodes.row, nodes.math_block, nodes.literal_block)
 
@@ -76,7 +78,8 @@ def write_text(app: Sphinx, error: Exception | None) -> None:
         title = app.env.titles[name].astext()
         page = {"page": title, "path": app.builder.get_target_uri(name)}
         book += [page | describe(s) for s in sections(app.env.get_doctree(name))]
-    script = f"const SECTIONS = {json.dumps(book, separators=(',', ':'))};"
+    words = yaml.safe_load(WORDS.read_bytes())
+    script = f"const SECTIONS = {json.dumps(book)}, WORDS = {json.dumps(words)};"
     Path(app.outdir, "_static/search_text.js").write_text(script, "utf-8")
 
 

@@ -1,37 +1,24 @@
 // Turns prose, TeX, code and queries alike into terms, so that λ, \lambda and "lambda" are one.
-// `Stemmer` and `stopwords` are Sphinx's, from language_data.js.
+// `Stemmer` and `stopwords` are Sphinx's, from language_data.js. `WORDS` is search-words.yml.
 const Terms = (() => {
   // In the order of Unicode, which has a second sigma for the end of a word.
   const GREEK = `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron
     pi rho sigma sigma tau upsilon phi chi psi omega`.split(/\s+/);
 
-  // Each sign, with the other ways to write it. Where two start alike, the longer wins.
-  const SIGNS = {
-    "≤": ["<=", "\\leq", "\\le", "at most", "no more than", "less than or equal"],
-    "≥": [">=", "\\geq", "\\ge", "at least", "no less than", "greater than or equal"],
-    "≠": ["!=", "\\neq", "\\ne", "not equal"],
-    "<": ["\\lt", "less than", "smaller than"],
-    ">": ["\\gt", "greater than", "larger than", "more than"],
-    "=": ["equal", "equals"],
-    "∞": ["\\infty", "inf", "infinite", "infinity"],
-    0: ["zero"],
-    1: ["one"],
-    2: ["two"],
-  };
   const SPELLINGS = new Map([
     ...GREEK.map((name, at) => [String.fromCodePoint("α".codePointAt(0) + at), name]),
     ...GREEK.flatMap((name) => [[`\\${name}`, name], [`\\var${name}`, name]]),
     ...["min", "max", "sum", "log"].map((name) => [`\\${name}`, name]),
-    ...Object.entries(SIGNS).flatMap(([sign, ways]) => [sign, ...ways].map((way) => [way, sign])),
+    ...Object.entries(WORDS.spellings).flatMap(([word, ways]) => ways.map((way) => [way, word])),
   ]);
 
   // The words that make a question, and say nothing of its subject.
-  const ASKING = `about an can could deal did do does explain from get go goes handle happen happens how i me
-    make makes mean means my need s should use vs we what when where which who why work works would
-    you 什 么 是 的 怎 如 何`;
+  const ASKING = `about actually an can cannot could deal did do does doesn don explain from get go goes handle
+    happen happens has have how i isn just me make makes mean meaning means my need really s should so t
+    tell use used using versus vs we what when where which who why work works would you 什 么 是 的 怎 如 何`;
   const STOP_WORDS = new Set([...stopwords, ...ASKING.split(/\s+/)]);
 
-  const PHRASES = [...SPELLINGS.keys()].filter((way) => way.includes(" "));
+  const PHRASES = [...SPELLINGS.keys()].filter((way) => /[ /-]/.test(way));
   const WORD = new RegExp(
     [
       ...PHRASES.sort((a, b) => b.length - a.length).map((phrase) => `\\b${phrase}\\b`),
@@ -46,8 +33,8 @@ const Terms = (() => {
 
   const stemmer = new Stemmer();
 
-  // The term for one word, or nothing if the word says nothing: "the", or \frac.
-  function term(word) {
+  // The stem of one word, or nothing if the word says nothing: "the", or \frac.
+  function stem(word) {
     const plain = word.normalize("NFKC").toLowerCase();
     const spelt = SPELLINGS.get(plain) ?? plain;
     if (STOP_WORDS.has(spelt) || spelt.startsWith("\\")) return undefined;
@@ -56,12 +43,19 @@ const Terms = (() => {
     return stemmer.stemWord(american);
   }
 
+  // A word's term is its stem, or that of the first of its synonyms.
+  const groups = WORDS.synonyms.map((group) => group.split(" ").map(stem));
+  const FIRST = new Map(groups.flatMap((group) => group.map((member) => [member, group[0]])));
+  const termFor = (stem) => FIRST.get(stem) ?? stem;
+  const completing = (start, terms) =>
+    [...terms, ...FIRST.keys()].filter((it) => it.startsWith(start) && !it.includes(" ")).map(termFor);
+
   // The terms of a text, each with the place of its word.
   function locate(text) {
     return [...text.matchAll(WORD)]
-      .map(({ 0: word, index }) => ({ term: term(word), start: index, end: index + word.length }))
+      .map(({ 0: word, index }) => ({ term: termFor(stem(word)), start: index, end: index + word.length }))
       .filter((found) => found.term);
   }
 
-  return { locate, of: (text) => locate(text).map((found) => found.term) };
+  return { locate, completing, of: (text) => locate(text).map((found) => found.term) };
 })();
