@@ -1,6 +1,6 @@
 """Dual (6) of the soft-margin SVM, solved by the active-set method.
 
-    (6)  maximise (5), subject to (3) and 0 ≤ λᵢ ≤ C
+    (6)  minimise −(5), subject to (3) and 0 ≤ λᵢ ≤ C
     (5)  Σ λᵢ − ½‖w‖²
     (3)  Σ λᵢyᵢ = 0
     (2)  w = Σ λᵢyᵢxᵢ
@@ -18,7 +18,7 @@ the groups, and correct the guess:
 1. Move the free multipliers towards the values that give them all m = 1.
 2. If one reaches 0 or C on the way, stop, and fix it there. Go back to 1.
 3. Make free the point that breaks its condition most, and go back to 1.
-   If no point does, stop.
+   (5) rises as its λ leaves the bound. If no point breaks one, stop.
 
 Every move keeps λ feasible, and no move lowers the dual objective (5).
 For the method at full size, see Scheinberg, "An efficient implementation
@@ -138,7 +138,8 @@ def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
     edges = X[1:] - X[0]
     right_side = (y[1:] - y[0]) - edges @ w
     # lstsq finds the shortest Δw that comes nearest to solving these. `rank`
-    # counts the independent equations, ignoring what is below `rcond`.
+    # counts the independent equations, treating as zero what is smaller
+    # than the largest by the factor `rcond`.
     change_w, _, rank, _ = np.linalg.lstsq(edges, right_side, rcond=ROUNDING)
 
     # Let aᵢ = yᵢΔλᵢ. For now the vector a leaves out a₀, which by (3) is
@@ -152,8 +153,10 @@ def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
     else:
         # Take as a the least-squares residual. It is at right angles to each
         # column of `edges`, so edges.T @ a = 0, and this move leaves w alone.
-        # Then (5) rises by t Σ Δλ = t aᵀ(a + edges @ (change_w + w)) = t ‖a‖²,
-        # and only a bound can stop us. If a = 0, each m is 1 already.
+        # As yᵢ − y₀ is entry i of a + edges @ (change_w + w), (5) then rises
+        # by t Σ Δλ = t ‖a‖², and only a bound can stop us. We get here just
+        # after a point joins others that have m = 1. So if a = 0, it has
+        # m = 1 too, and only rounding made it join.
         a = right_side - edges @ change_w
         t_goal = np.inf if a.any() else 0.0
     a = np.append(-a.sum(), a)
@@ -165,6 +168,7 @@ def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
 def first_bound(lam: Array, change: Array, bound: Array) -> tuple[float, int]:
     """The least t at which λ + t Δλ meets a bound, and which entry does."""
     # Skip the entries that do not move, or whose bound is infinitely far.
+    # The library's solver in fractions calls this too, with bounds of −∞.
     limited = np.flatnonzero((change != 0) & (np.abs(bound) != np.inf))
     if len(limited) == 0:
         return np.inf, -1
@@ -177,6 +181,7 @@ def intercept(X: Array, y: Array, C: Array, lam: Array, w: Array) -> float:
     on_margin = y - X @ w  # for each point, the b that would give it m = 1
     # λ < C needs m ≥ 1, and λ > 0 needs m ≤ 1. A free point needs both.
     # As b rises, m rises where y = +1, and falls where y = −1.
+    # By (3), neither of these two sets is empty.
     at_least = np.where(y > 0, lam < C, lam > 0)
     at_most = np.where(y > 0, lam > 0, lam < C)
     return (on_margin[at_least].max() + on_margin[at_most].min()) / 2

@@ -9,7 +9,7 @@ from . import _old_pickles, _storage
 from ._core.arrays import Array, Matrix
 from ._core.cases import ROUNDING, classify
 from ._core.certificate import Result
-from ._core.predictor import LinearPredictor, Predictor
+from ._core.predictor import Predictor, linear_predictor
 from ._core.problem import Problem
 from ._core.summary import as_html, as_text
 
@@ -158,11 +158,11 @@ class Solution:
         result = self._result
         b = np.array([result.b_from_origin])
         if self.problem.kernel is None:
-            return LinearPredictor(result.w[None], b, result.origin)
-        from .kernels.predictor import KernelPredictor
+            return linear_predictor(result.w[None], b, result.origin)
+        from .kernels.predictor import kernel_predictor
 
         coef = result.alpha[None, self.support]
-        return KernelPredictor(self.problem.kernel, self._basis, coef, b)
+        return kernel_predictor(self.problem.kernel, self._basis, coef, b)
 
     def __getstate__(self) -> dict[str, Any]:
         return _storage.stored(self.problem, result=self._result._asdict(), basis=self._basis)

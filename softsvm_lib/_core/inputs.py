@@ -90,6 +90,8 @@ def as_matrix(X: Any, name: str = "X") -> Matrix:
 
 def as_labels(labels: Any, n: int) -> Array:
     """One label for each of n rows, none of them missing."""
+    if n == 0:
+        raise ValueError("X has no rows")
     y = _one_per_row(np.asarray(labels), "y", n)
     if y.dtype.kind == "c":
         raise ValueError("y holds complex values")

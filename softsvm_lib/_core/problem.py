@@ -117,8 +117,6 @@ def check(
     """Check everything that a caller passes. No argument is ever written to."""
     C = as_positive(C, "C", finite=False)
     X = read(data)
-    if X.shape[0] == 0:
-        raise ValueError("X has no rows")
     y, classes = as_signs(labels, X.shape[0])
     weight = as_weights(sample_weight, X.shape[0])
     if sample_weight is not None and np.ptp(y[weight > 0]) == 0:

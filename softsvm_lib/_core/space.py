@@ -4,10 +4,9 @@ The finish and the certificate ask a `Space` for scores, lengths and their round
 are written once for both.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -35,9 +34,9 @@ class Iterate(NamedTuple):
     leeway: PerProblem = 0.0  # b may move this far either way, at no cost to the primal
 
 
-class Space(ABC):
+class Space(Protocol):
     #: The point that w and b are measured from.
-    origin = NO_COORDINATES
+    origin: Array = NO_COORDINATES
 
     @cached_property
     def scale(self) -> float:
@@ -45,38 +44,29 @@ class Space(ABC):
         square = self._typical_square()
         return square if square > LEAST_SCALE else 1.0
 
-    @abstractmethod
     def _typical_square(self) -> float: ...
 
-    @abstractmethod
     def moved(self, start: Iterate, alpha: Array, w: Array) -> Iterate:
         """The iterate at a new α and w."""
 
-    @abstractmethod
     def combine(self, alpha: Array) -> Array:
         """The coordinates of Σ αᵢxᵢ, the right side of (2)."""
 
-    @abstractmethod
     def lengths(self, iterate: Iterate, *, twofold: bool = False) -> tuple[float, float, float]:
         """‖w‖², ‖Σ αᵢxᵢ‖², and a bound on ‖w − Σ αᵢxᵢ‖."""
 
-    @abstractmethod
     def system(self, free: Array, sigma: float) -> System:
         """The KKT conditions of these free rows, factorised."""
 
-    @abstractmethod
     def affordable(self, free: int) -> bool:
         """Whether a system of this many rows costs no more than a solve typically does."""
 
-    @abstractmethod
     def error(self, iterate: Iterate, distance: Array) -> Array:
         """A bound on each score's rounding error. It may be loose where below `distance`."""
 
-    @abstractmethod
     def twofold_scores(self, iterate: Iterate, rows: Array) -> Array:
         """These rows' scores, computed in twice the precision and then rounded."""
 
-    @abstractmethod
     def cancels(self, iterate: Iterate, share: float) -> bool:
         """Whether Σ αᵢxᵢ is zero, to this share of its terms or as nearly as can be told."""
 

@@ -71,9 +71,8 @@ def power(x: Pairs, factor: float, constant: float, degree: int) -> Pairs:
     """(factor × x + constant)^degree."""
     high, low = x[0].copy(), x[1].copy()
     for i, j in np.ndindex(high.shape):
-        base = _add(
-            _multiply((float(high[i, j]), float(low[i, j])), (factor, 0.0)), (constant, 0.0)
-        )
+        scaled = _multiply((float(high[i, j]), float(low[i, j])), (factor, 0.0))
+        base = _add(scaled, (constant, 0.0))
         value = (1.0, 0.0)
         for _ in range(degree):
             value = _multiply(value, base)

@@ -289,8 +289,6 @@ class SoftMarginSVC(ClassifierMixin, BaseEstimator):
         else:
             X, y = validate_data(self, X, y, accept_sparse="csr")
         X = read_points(self.kernel, X)
-        if X.shape[0] == 0:
-            raise ValueError("X has no rows")
         return X, as_labels(y, X.shape[0])
 
     def _new_points(self, X: Any) -> Matrix:

@@ -11,7 +11,7 @@ from scipy import sparse
 from .. import _storage
 from .._core.arrays import BLAS_DENSITY, Array, Matrix, dense
 from .._core.certificate import Result
-from .._core.predictor import LinearPredictor, Predictor
+from .._core.predictor import Predictor, linear_predictor
 from .._core.problem import worth_keeping
 from .._core.space import NO_COORDINATES
 from ..kernels.polynomial import LINEAR
@@ -128,12 +128,12 @@ class Model:
             # In each column the least of them, so that no pair is measured from further off.
             origin = origins[np.abs(origins).argmin(axis=0), np.arange(W.shape[1])]
             origins -= origin
-            return LinearPredictor(W, self.facts["b_from_origin"] - np.vecdot(origins, W), origin)
-        from ..kernels.predictor import KernelPredictor  # late, as it loads Numba
+            return linear_predictor(W, self.facts["b_from_origin"] - np.vecdot(origins, W), origin)
+        from ..kernels.predictor import kernel_predictor  # late, as it loads Numba
 
         if kernel:
-            return KernelPredictor(kernel, self.basis, self._coef(), b)
-        return KernelPredictor(LINEAR, *self._linear_terms(), b)
+            return kernel_predictor(kernel, self.basis, self._coef(), b)
+        return kernel_predictor(LINEAR, *self._linear_terms(), b)
 
     def votes(self, f: Array) -> Array:
         """For each point and class: the pairs that it wins, plus under ⅓ for how clearly."""

@@ -139,8 +139,7 @@ class Basis:
 
     def trade(self, i: int) -> Array:
         """For a row in the span: a move of the rows, and of row i by 1, that changes no score."""
-        edge = self.kernel.column(i) - self.kernel.column(self.rows[0])
-        move = -self.solve(edge[self.rows])
+        move = -self.solve(self._edge_products(i, self.rows))
         move[0] -= 1
         return np.array([*move, Fraction(1)])
 

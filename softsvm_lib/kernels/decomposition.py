@@ -27,7 +27,7 @@ from .threads import stop_if_cancelled
 # limits. More would make its block cost as much as the product that follows it.
 NEW_SHARE, FEWEST_NEW, MOST_NEW = 0.05, 96, 1024
 MOST_ROWS = 4096  # of a working set, whose block then takes 134 MB
-MOST_WHOLE = 6144  # rows, whose matrix takes 300 MB; `ascend` copies a block of up to half of them
+MOST_WHOLE = 8192  # rows of a stored matrix, since `ascend` copies a block of up to half of them
 WHOLE_SHARE = 1 / 3  # of the rows: a few rounds on this many cost as much as the whole matrix
 REDUCTION = 0.1  # of a working set's steepest slope, since the rows outside will disturb it anyway
 LAST_REDUCTION = 0.01  # for the last, which little will disturb
@@ -50,7 +50,7 @@ def decomposition(dual: Dual[KernelSpace], *, finishing: bool = True) -> Iterato
         whole = gram.stored and n <= MOST_WHOLE
         rows, last = (np.arange(n), True) if whole else _working_set(dual, iterate, seed=number)
         # Costly rows are kept as they come. Cheap ones would be made again in every round.
-        if len(gram.kept) == 0 and n <= min(len(rows) / WHOLE_SHARE, MOST_WHOLE):
+        if len(gram.kept) == 0 and n <= min(len(rows) / WHOLE_SHARE, MOST_ROWS):
             gram.store()
             continue
         alpha = iterate.alpha.copy()

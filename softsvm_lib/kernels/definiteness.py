@@ -13,6 +13,7 @@ from .._core.arrays import Array, spread_out
 from .._core.rounding import cholesky_rounding
 from .._core.systems import from_first
 from ..solution import Repair
+from .loops import size_and_asymmetry
 
 MOST_CHECKED = 2047  # rows; the check's time grows as their cube, and is 0.1 s here
 SAMPLE = 512  # rows are checked first in a larger matrix; its support vectors follow
@@ -24,8 +25,6 @@ DIGITS_SEEN = 64  # values are enough for one of them to show its last digit
 
 def repair_for(K: Array, n: int, done: Repair) -> Repair:
     """What a matrix of n rows needs, judging by its block K and the repair already decided on."""
-    from .loops import size_and_asymmetry  # late, as it loads Numba
-
     m = len(K)
     size, asymmetry = size_and_asymmetry(K)
     symmetrised = done.symmetrised
@@ -55,8 +54,6 @@ def repair_for(K: Array, n: int, done: Repair) -> Repair:
 
 def needs_no_repair(K: Array) -> bool:
     """It overwrites K, since for a small matrix a copy costs as much as the check."""
-    from .loops import size_and_asymmetry  # late, as it loads Numba
-
     size, asymmetry = size_and_asymmetry(K)
     return asymmetry <= NOISE * size and _factorises(K, cholesky_rounding(len(K)) * size, out=K)
 

@@ -13,7 +13,7 @@ SERIES = tuple(1 / factorial(k) for k in range(12, 0, -1))  # within EPS up to �
 LOWEST = -300.0  # as good as zero, and products of two such values do not underflow, which is slow
 EXPONENT_BIAS, FRACTION_BITS = 1023, 52  # the layout of a float64
 BAND = 16  # rows that are transposed together, so that each line of the cache is used whole
-RUN = 256  # values worked on together, few enough to stay in the fastest cache
+RUN = 1024  # values worked on together, few enough to stay in the fastest cache
 
 
 @compiled("contract")
@@ -40,30 +40,15 @@ def subtract_halves(tile: Array, of_rows: Array, of_columns: Array) -> None:
 
 
 @compiled("contract")
-def power(x: Array, factor: float, constant: float, degree: int, largest: float) -> bool:
-    """(factor × x + constant)^degree in place. Returns whether all are within ±`largest`."""
-    base, within = np.empty(RUN), True
+def power(x: Array, factor: float, constant: float, degree: int) -> None:
+    """(factor × x + constant)^degree in place. NumPy's own would call `pow` for each value."""
     for start in range(0, len(x), RUN):
         run = x[start : start + RUN]
-        for i in range(len(run)):
-            base[i] = factor * run[i] + constant
-            run[i] = 1.0
+        base = factor * run + constant
+        run[:] = 1
         for _ in range(degree):
             for i in range(len(run)):
                 run[i] *= base[i]
-        for i in range(len(run)):
-            within &= abs(run[i]) <= largest
-    return within
-
-
-@compiled()
-def mirror(K: Array, start: int, stop: int) -> None:
-    """Fill these rows' part of the lower triangle from the upper."""
-    for first in range(start, stop, BAND):
-        last = min(first + BAND, stop)
-        for i in range(last):
-            for j in range(max(first, i + 1), last):
-                K[np.uint64(j), np.uint64(i)] = K[np.uint64(i), np.uint64(j)]
 
 
 @compiled()

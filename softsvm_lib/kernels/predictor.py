@@ -10,23 +10,19 @@ from .loops import add_to_pairs
 from .tiles import for_each_tile
 
 
-class KernelPredictor(Predictor):
+def kernel_predictor(kernel: Kernel, basis: Matrix, coef: Matrix, b: Array) -> Predictor:
     """`coef` has a row for each boundary, and a column for each support vector in `basis`."""
+    support = kernel.prepare(basis)
+    by_column = sparse.csc_array(coef)
 
-    def __init__(self, kernel: Kernel, basis: Matrix, coef: Matrix, b: Array) -> None:
-        self.kernel = kernel
-        self.support = kernel.prepare(basis)
-        self.coef = sparse.csc_array(coef)
-        self.b = b
-        self.copied = self.support.scaled.size // max(len(self.support), 1)
-
-    def _scores(self, X: Matrix) -> Array:
-        f = np.repeat(self.b[:, None], X.shape[0], axis=1)
-        coef = self.coef
+    def scores(X: Matrix) -> Array:
+        f = np.repeat(b[:, None], X.shape[0], axis=1)
 
         def add(tile: Array, rows: slice, columns: slice) -> None:
-            starts = coef.indptr[rows.start : rows.stop + 1]
-            add_to_pairs(tile, coef.data, coef.indices, starts, f, columns.start)
+            starts = by_column.indptr[rows.start : rows.stop + 1]
+            add_to_pairs(tile, by_column.data, by_column.indices, starts, f, columns.start)
 
-        for_each_tile(self.kernel, self.support, self.kernel.prepare(X, self.support), add)
+        for_each_tile(kernel, support, kernel.prepare(X, support), add)
         return f
+
+    return Predictor(scores, len(b) + support.scaled.size // max(len(support), 1))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core.arrays import Array, Matrix, longest_row, spread_out, squared_norms
+from .._core.arrays import Array, Matrix, cut, longest_row, spread_out, squared_norms
 from .._core.inputs import as_positive
 from .._core.origin import SAMPLE, far_from_origin, shifted
 from .._core.rounding import rounding
@@ -78,9 +78,8 @@ class RBF(Kernel):
         doubt = 4 * rounding(A.scaled.shape[1] + 2) * A.norms
         faint = exponents < FAINT - doubt
         rows, columns = np.divmod(np.flatnonzero(far & ~faint), len(A))
-        for start in range(0, len(rows), PAIRS_AT_ONCE):
-            j = rows[start : start + PAIRS_AT_ONCE]
-            i = columns[start : start + PAIRS_AT_ONCE]
+        for some in cut(len(rows), PAIRS_AT_ONCE):
+            j, i = rows[some], columns[some]
             differences = B.X[B.rows[j]] - A.X[A.rows[i]]
             exponents[j, i] = -float(self.gamma) * squared_norms(differences)
 

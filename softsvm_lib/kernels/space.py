@@ -6,6 +6,7 @@ from .._core.arrays import Array, cut, spread_out
 from .._core.rounding import EPS, rounding
 from .._core.space import NO_COORDINATES, SCALE_SAMPLE, Iterate, Space, System
 from .._core.systems import by_rows
+from .._core.twofold import pairwise
 from ..solution import Repair
 from .base import Kernel, Points, Rows
 from .definiteness import MOST_CHECKED, SAMPLE, harmless_asymmetry, repair_for
@@ -87,8 +88,6 @@ class KernelSpace(Space):
         return iterate.drift + np.zeros(len(distance))
 
     def twofold_scores(self, iterate: Iterate, rows: Array) -> Array:
-        from .._core.twofold import pairwise  # late, as it takes long to compile
-
         kernel, points = self.gram.kernel, self.gram.points
         support = np.flatnonzero(iterate.alpha)
         alpha = iterate.alpha[support]

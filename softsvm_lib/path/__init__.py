@@ -1,7 +1,6 @@
 """Every C at once: the exact piecewise-linear path of the linear problem."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,15 +115,11 @@ class Path:
                 Event(C, int(self.problem.rows[i]), STATES[before[i]], STATES[after[i]])
             )
 
-    @cached_property
-    def _starts(self) -> Array:
-        return np.array([segment.start for segment in self._segments])
-
     def _read(self, C: float) -> tuple[Array, Array]:
         """α and w at this C."""
         rows = self.problem.rows
         y = self.problem.y[rows]
-        passed = self._segments[: np.searchsorted(self._starts, C, side="right")]
+        passed = [segment for segment in self._segments if segment.start <= C]
         states = np.empty(len(y), dtype=int)
         for segment in passed:
             states[segment.changed] = segment.states

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from matplotlib.figure import Figure
+from contourpy import contour_generator
 
 from .._core.arrays import Array
 from ..solution import Solution
@@ -27,19 +27,14 @@ def outline(loops: Iterable[Array]) -> str:
     return path.replace(" -", "-")
 
 
-class Levels:
-    """Traces the curves on which a solution's f is −1, 0 and 1."""
-
-    def __init__(self, canvas: Canvas) -> None:
-        self.grid = np.meshgrid(TICKS, TICKS)
-        self.samples = canvas.centre + canvas.size * np.stack(self.grid, axis=-1).reshape(-1, 2)
-        self.ax = Figure().add_subplot()  # made once, since a figure traces many frames
-
-    def __call__(self, solution: Solution) -> list[str]:
-        f = solution.decision_function(self.samples).reshape(self.grid[0].shape)
-        f[[0, -1], :] = f[:, [0, -1]] = RIM
-        contours = self.ax.contour(*self.grid, rounded(f), [-1, 0, 1])
-        return [outline(filter(len, loops)) for loops in contours.allsegs]
+def levels(canvas: Canvas, solution: Solution) -> list[str]:
+    """The curves on which f is −1, 0 and 1."""
+    grid = np.meshgrid(TICKS, TICKS)
+    samples = canvas.centre + canvas.size * np.dstack(grid).reshape(-1, 2)
+    f = solution.decision_function(samples).reshape(grid[0].shape)
+    f[[0, -1], :] = f[:, [0, -1]] = RIM
+    contours = contour_generator(*grid, rounded(f), line_type="Separate")
+    return [outline(map(np.asarray, contours.lines(level))) for level in (-1, 0, 1)]
 
 
 def _simplified(corners: Array) -> Array:

@@ -18,7 +18,7 @@ from ..solution import Solution
 from ..solving import solve
 from .canvas import NUMBERS, Canvas, Explorer, as_shown, rounded
 from .hulls import closest_points, least_cap, matching_penalties, reduced_hull
-from .outlines import UNITS, Levels, outline
+from .outlines import UNITS, levels, outline
 from .style import CLASSES
 
 MOST_POINTS = 200  # there are hundreds of frames to solve and store, and every point is drawn
@@ -136,11 +136,10 @@ def explore_rbf(X: Any, y: Any, fresh: tuple[Any, Any] | None = None) -> Explore
     canvas = _canvas(X, y)
     if fresh is not None and (count := np.shape(fresh[0])[0]) != len(fresh[1]):
         raise ValueError(f"fresh has {count} points and {len(fresh[1])} labels")
-    levels = Levels(canvas)
     frames = []
     for C, gamma in product(PENALTIES, GAMMAS):
         s = solve(X, y, C, kernel=RBF(gamma=gamma))
-        low, boundary, high = levels(s)
+        low, boundary, high = levels(canvas, s)
         cases = "".join(str(NUMBERS[case]) for case in s.cases)
         frames.append([Scene(_errors(s, fresh), None, [low + high, boundary], cases)])
     dials = [Dial("C", PENALTIES, PENALTIES.index(3)), Dial("γ", GAMMAS, GAMMAS.index(1))]

@@ -10,7 +10,6 @@ from sklearn.svm import SVC
 
 from softsvm_lib import SoftMarginSVC, solve
 from softsvm_lib.estimator import model as model_module
-from softsvm_lib.kernels.predictor import KernelPredictor
 from tools.bench.sets import small_classes, topics
 
 from ..oracle import assert_certified
@@ -69,8 +68,8 @@ def test_a_model_too_large_to_write_out_scores_alike(monkeypatch, hold):
     y[y > 40] = 40  # one class too large for a batch, so that its pairs keep a w of their own
     model = SoftMarginSVC(decision_function_shape="ovo").fit(hold(X), y)
     monkeypatch.setattr(model_module, "MOST_DENSE", 0)
+    monkeypatch.delattr(model_module, "linear_predictor")  # which would write every w out
     f = model.decision_function(X)
-    assert isinstance(model._model.predictor, KernelPredictor)
     assert f == pytest.approx(X @ model.coef_.T + model.intercept_, abs=1e-12)
     assert len(model._model.coordinates) >= 40
 

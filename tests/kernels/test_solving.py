@@ -51,6 +51,15 @@ def test_a_kernel_on_which_pairs_crawl_still_certifies():
     assert s.primal == pytest.approx(solve(X * [1, 100], y, 10).primal, rel=1e-8)
 
 
+def test_a_matrix_of_low_rank_at_a_large_c_takes_a_few_rounds():
+    def report(number, gap):
+        assert number <= 3  # pairs alone would take hundreds
+
+    X, y = blobs(600, 10, apart=0.5)
+    s = solve(X, y, 1e5, kernel=Polynomial(1), progress=report)
+    assert s.primal == pytest.approx(solve(X, y, 1e5).primal, rel=2e-8)
+
+
 def test_hard_margin_under_a_kernel():
     X, y = blobs(60, 2)
     assert_kernel_certified(solve(X, y, np.inf, kernel=RBF(3)), gaussian(X, 3), y, np.inf)
