@@ -21,10 +21,6 @@ TERM_SHARE = 1e-3  # a score is solved to three more digits than its terms, whic
 SPARE_DIGIT = 10  # the factor that keeps a test clear of the accuracy of a solve
 
 
-def affordable(dual: Dual, alpha: Array) -> bool:
-    return dual.space.affordable(int(np.count_nonzero(dual.free(alpha))))
-
-
 def finish(dual: Dual, iterate: Iterate, *, afresh: bool = False) -> Iterate | None:
     """An iterate that meets the KKT conditions to rounding; None if the start is too far off.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..small import INSEPARABLE
 from .certificate import DEFAULT_TOL, Result, certify, objectives
-from .finish import affordable, finish
+from .finish import finish
 from .polish import polish, scaled_up
 from .problem import Dual
 from .space import Iterate
@@ -47,7 +47,7 @@ def search(dual: Dual, methods: list[Method], tol: float, report: Report | None 
             continue
 
         last_try = gap
-        finishing = tol < EXACT_BELOW and affordable(dual, iterate.alpha)
+        finishing = tol < EXACT_BELOW and dual.space.affordable(int(dual.free(iterate.alpha).sum()))
         if not finishing and gap > tol:
             continue
         result = concluded(dual, iterate, tol, finishing=finishing)
@@ -74,12 +74,11 @@ def concluded(dual: Dual, iterate: Iterate, tol: float, *, finishing: bool) -> R
                 return None
             iterate = iterate if finished is iterate else polish(dual, finished, tol)
         result, iterate = certify(dual, iterate, tol)
-        if result.gap <= tol:
-            return result
-        larger, _ = certify(dual, scaled_up(dual, iterate, tol), tol)
-        if larger.gap <= tol:
-            return larger
-        results += [result, larger]
+        results.append(result)
+        if result.gap > tol:
+            results.append(certify(dual, scaled_up(dual, iterate, tol), tol)[0])
+        if results[-1].gap <= tol:
+            break
     return min(results, key=lambda result: result.gap)
 
 

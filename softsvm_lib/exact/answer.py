@@ -1,6 +1,7 @@
 """The answer in fractions: carried from the float answer to the exact top, and proved there."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -59,31 +60,21 @@ class ExactSolution:
         return (self.primal - self.dual) / self.primal
 
     def __repr__(self) -> str:
-        low, high = self.b_interval
-        b = f"b = {_text(self.b)}"
-        if low < high:
-            b += f", or any in [{_listed(self.b_interval, _text)}]"
-        lam = f"λ = ({_listed(self.lam, _text)})"
-        if self.unique is False:
-            lam += ", one of many"
-        lines = [b, lam, f"primal = dual = {_text(self.primal)}"]
-        if self.w is not None:
-            lines.insert(0, f"w = ({_listed(self.w, _text)})")
-        return printable("\n".join(lines))
+        return printable("\n".join(self._lines()))
 
     def _latex(self, printer: object) -> str:
         """What ``sympy.latex`` calls."""
-        low, high = self.b_interval
-        b = f"b &= {_tex(self.b)}"
-        if low < high:
-            b += rf", \text{{ or any in }} \left[{_listed(self.b_interval, _tex)}\right]"
-        lam = rf"\lambda &= \left({_listed(self.lam, _tex)}\right)"
+        return r"\begin{aligned} " + r" \\ ".join(map(_tex, self._lines())) + r" \end{aligned}"
+
+    def _lines(self) -> list[str]:
+        w = [] if self.w is None else [f"w = ({_listed(self.w)})"]
+        b = f"b = {_text(self.b)}"
+        if self.b_interval[0] < self.b_interval[1]:
+            b += f", or any in [{_listed(self.b_interval)}]"
+        lam = f"λ = ({_listed(self.lam)})"
         if self.unique is False:
-            lam += r", \text{ one of many}"
-        lines = [b, lam, rf"\text{{primal}} = \text{{dual}} &= {_tex(self.primal)}"]
-        if self.w is not None:
-            lines.insert(0, rf"w &= \left({_listed(self.w, _tex)}\right)")
-        return r"\begin{aligned} " + r" \\ ".join(lines) + r" \end{aligned}"
+            lam += ", one of many"
+        return [*w, b, lam, f"primal = dual = {_text(self.primal)}"]
 
 
 def exact(problem: Problem, lam: Array) -> ExactSolution:
@@ -180,8 +171,8 @@ def _restore_balance(alpha: Array, lo: Array, hi: Array) -> None:
         alpha[i] = moved
 
 
-def _listed(values: Iterable[Fraction], write: Callable[[Fraction], str]) -> str:
-    return ", ".join(map(write, values))
+def _listed(values: Iterable[Fraction]) -> str:
+    return ", ".join(map(_text, values))
 
 
 def _text(value: Fraction) -> str:
@@ -190,7 +181,8 @@ def _text(value: Fraction) -> str:
     return f"{top}" if bottom == 1 else f"{top}/{bottom}"
 
 
-def _tex(value: Fraction) -> str:
-    top, _, bottom = _text(abs(value)).partition("/")
-    sign = "-" if value < 0 else ""
-    return rf"{sign}\frac{{{top}}}{{{bottom}}}" if bottom else sign + top
+def _tex(line: str) -> str:
+    line = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", line)
+    line = re.sub(r" or any in | one of many|primal|dual", r"\\text{\g<0>}", line)
+    line = re.sub(r"([(\[])(.*)([)\]])", r"\\left\1\2\\right\3", line)
+    return "&=".join(line.rsplit("=", 1)).replace("λ", r"\lambda")

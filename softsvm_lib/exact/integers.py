@@ -5,6 +5,7 @@ numbers still grow to thousands of digits, and a product costs about as much as 
 their lengths. Work is counted in that way, and not by a clock, so every machine refuses alike.
 """
 
+from copy import copy
 from fractions import Fraction
 from math import comb, lcm
 
@@ -23,26 +24,11 @@ def over_one_denominator(fractions: Array) -> tuple[Array, int]:
     return np.array(whole, dtype=object).reshape(fractions.shape), denominator
 
 
-class Work:
-    """A running count, which refuses to pass the limit."""
-
-    def __init__(self) -> None:
-        self.done = 0.0
-
-    def spend(self, products: float, bits: float, other_bits: float) -> None:
-        self.done += products * (bits + OVERHEAD) * (other_bits + OVERHEAD)
-        if self.done > MOST_WORK:
-            raise ValueError(
-                "exact() would take too long on fractions of this length; round X to fewer "
-                "decimals, use fewer rows or features, or solve with the default tol"
-            )
-
-
 class WholeKernel:
     """K(a, b) = (γ aᵀb + coef0)^degree on the rows of X, as `unit` times whole numbers."""
 
     def __init__(self, X: Array, degree: int, gamma: Fraction, coef0: Fraction) -> None:
-        self.work = Work()
+        self.work = 0.0
         self.degree = degree
         self.X, self.denominator = over_one_denominator(X)
         terms = np.array([gamma / self.denominator**2, coef0])
@@ -51,14 +37,23 @@ class WholeKernel:
         largest = self.gamma * X.shape[1] * 4**self.x_bits + abs(self.coef0)
         self.bits = degree * largest.bit_length()  # at most, in an entry
         self.most_rank = comb(X.shape[1] + degree, degree)  # the number of monomials
-        self.work.spend(1, self.bits, self.bits)  # a huge degree is refused before it is used
+        self.spend(1, self.bits, self.bits)  # a huge degree is refused before it is used
         self.unit = Fraction(1, denominator**degree)
         self._columns: dict[int, Array] = {}
 
+    def spend(self, products: float, bits: float, other_bits: float) -> None:
+        """Count some work, and refuse to pass the limit."""
+        self.work += products * (bits + OVERHEAD) * (other_bits + OVERHEAD)
+        if self.work > MOST_WORK:
+            raise ValueError(
+                "exact() would take too long on fractions of this length; round X to fewer "
+                "decimals, use fewer rows or features, or solve with the default tol"
+            )
+
     def column(self, j: int) -> Array:
         if j not in self._columns:
-            self.work.spend(self.X.size, self.x_bits, self.x_bits)
-            self.work.spend(len(self.X), self.bits, self.bits)
+            self.spend(self.X.size, self.x_bits, self.x_bits)
+            self.spend(len(self.X), self.bits, self.bits)
             self._columns[j] = (self.gamma * (self.X @ self.X[j]) + self.coef0) ** self.degree
         return self._columns[j]
 
@@ -67,17 +62,17 @@ class WholeKernel:
         whole, denominator = over_one_denominator(alpha)
         support = np.flatnonzero(whole)
         if self.degree == 1:  # by way of w, which needs no columns
-            self.work.spend(2 * self.X.size, self.x_bits, _bits(whole))
+            self.spend(2 * self.X.size, self.x_bits, _bits(whole))
             return self.gamma * (self.X @ (whole[support] @ self.X[support])), denominator
         # Most multipliers are short, so those alike are added up before they are made long.
         sums: dict[int, Array] = {}
         for j, value in zip(support.tolist(), alpha[support]):
-            self.work.spend(len(alpha), self.bits, value.numerator.bit_length())
+            self.spend(len(alpha), self.bits, value.numerator.bit_length())
             term = value.numerator * self.column(j)
             sums[value.denominator] = sums.get(value.denominator, 0) + term
         total = np.zeros(len(alpha), dtype=object)
         for own, scores in sums.items():
-            self.work.spend(len(alpha), _bits(scores), (denominator // own).bit_length())
+            self.spend(len(alpha), _bits(scores), (denominator // own).bit_length())
             total += scores * (denominator // own)
         return total, denominator
 
@@ -97,10 +92,9 @@ class Basis:
 
     def foresee(self, rows: int) -> None:
         """Refuse at once if merely taking in this many rows would pass the limit."""
-        size = min(rows, self.kernel.most_rank)
-        work = Work()
-        for count in range(size):
-            _spend_on_elimination(work, count, count * self.kernel.bits, 0)
+        trial = copy(self.kernel)  # so that the work is not counted twice
+        for count in range(min(rows, trial.most_rank)):
+            _spend_on_elimination(trial, count, count * trial.bits, 0)
 
     def add(self, i: int) -> bool:
         """Take in row i, unless it lies in the affine span of the others."""
@@ -131,7 +125,7 @@ class Basis:
         """Fractions on the rows that sum to zero, and whose scores are `values` plus a constant."""
         line = self._eliminate(values[1:] - values[0])
         count, determinant = len(line), self._pivots[-1]
-        self.kernel.work.spend(count**2, determinant.bit_length(), _bits(line))
+        self.kernel.spend(count**2, determinant.bit_length(), _bits(line))
         for k in reversed(range(count)):
             known = self._factor[k + 1 : count, k] @ line[k + 1 :]
             line[k] = (determinant * line[k] - known) // self._pivots[k + 1]
@@ -152,18 +146,18 @@ class Basis:
     def _eliminate(self, line: Array) -> Array:
         """A new column of the Gram matrix, or a right-hand side, after forward elimination."""
         count = len(line)
-        _spend_on_elimination(self.kernel.work, count, self._pivots[-1].bit_length(), _bits(line))
+        _spend_on_elimination(self.kernel, count, self._pivots[-1].bit_length(), _bits(line))
         for k in range(count - 1):
             rest = self._pivots[k + 1] * line[k + 1 :] - self._factor[k + 1 : count, k] * line[k]
             line[k + 1 :] = rest // self._pivots[k]
         return line
 
 
-def _spend_on_elimination(work: Work, count: int, pivot_bits: int, line_bits: int) -> None:
+def _spend_on_elimination(kernel: WholeKernel, count: int, pivot_bits: int, line_bits: int) -> None:
     # Each of count² / 2 updates is two products and a division, which costs as much as both.
     # Most of them come early, when the pivots have about 0.4 of their final length.
     typical = 0.4 * pivot_bits
-    work.spend(2 * count**2, typical, typical + line_bits)
+    kernel.spend(2 * count**2, typical, typical + line_bits)
 
 
 def _bits(values: Array) -> int:

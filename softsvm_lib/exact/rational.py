@@ -37,7 +37,7 @@ def ascend(
     """Move a feasible α, in place, to the top. Returns the interval of optimal b."""
     kernel = basis.kernel
     while True:
-        kernel.work.spend(PRODUCTS_PER_ROW * len(alpha), 0, 0)
+        kernel.spend(PRODUCTS_PER_ROW * len(alpha), 0, 0)
         e, unit = slopes(kernel, target, alpha)
         can_rise, can_fall = alpha < hi, alpha > lo
         best = max(np.flatnonzero(can_rise).tolist(), key=e.__getitem__)

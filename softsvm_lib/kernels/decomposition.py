@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._core.arrays import Array, clip
-from .._core.finish import affordable, finish
+from .._core.finish import finish
 from .._core.linear import LinearSpace
 from .._core.polish import balanced, best_b
 from .._core.problem import Dual
@@ -82,7 +82,7 @@ def _improved(
     work = min(FINISH_CALLS, most_work)
     while _ascend(K, e, alpha, lo, hi, AT_THE_TOP, work) > AT_THE_TOP:
         free = block.free(alpha)
-        if 0 < FINISH_CUBE * free.sum() ** 3 <= work and affordable(block, alpha):
+        if 0 < free.sum() <= MOST_FREE and FINISH_CUBE * free.sum() ** 3 <= work:
             start = Iterate(alpha, NO_COORDINATES, y - e, b=e[free].mean())
             if finished := finish(block, start):
                 return finished.alpha

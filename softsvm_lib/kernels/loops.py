@@ -12,7 +12,6 @@ LOG_2 = (0.6931471803691238, 1.9082149292705877e-10)
 SERIES = tuple(1 / factorial(k) for k in range(12, 0, -1))  # within EPS up to ½ log 2
 LOWEST = -300.0  # as good as zero, and products of two such values do not underflow, which is slow
 EXPONENT_BIAS, FRACTION_BITS = 1023, 52  # the layout of a float64
-BAND = 16  # rows that are transposed together, so that each line of the cache is used whole
 RUN = 1024  # values worked on together, few enough to stay in the fastest cache
 
 
@@ -55,13 +54,10 @@ def power(x: Array, factor: float, constant: float, degree: int) -> None:
 def size_and_asymmetry(K: Array) -> tuple[float, float]:
     """The largest value of a triangle of K, and the largest of K − Kᵀ."""
     size = asymmetry = 0.0
-    for first in range(0, len(K), BAND):
-        last = min(first + BAND, len(K))
-        for i in range(last):
-            for j in range(max(first, i), last):
-                value = K[np.uint64(i), np.uint64(j)]
-                size = max(size, abs(value))
-                asymmetry = max(asymmetry, abs(value - K[np.uint64(j), np.uint64(i)]))
+    for i in range(len(K)):
+        for j in range(i + 1):
+            size = max(size, abs(K[i, j]))
+            asymmetry = max(asymmetry, abs(K[i, j] - K[j, i]))
     return size, asymmetry
 
 

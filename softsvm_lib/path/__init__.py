@@ -111,9 +111,8 @@ class Path:
 
     def _report(self, C: float, before: Array, after: Array) -> None:
         for i in (before != after).nonzero()[0].tolist():
-            self.events.append(
-                Event(C, int(self.problem.rows[i]), STATES[before[i]], STATES[after[i]])
-            )
+            row = int(self.problem.rows[i])
+            self.events.append(Event(C, row, STATES[before[i]], STATES[after[i]]))
 
     def _read(self, C: float) -> tuple[Array, Array]:
         """α and w at this C."""

@@ -15,7 +15,7 @@ import numpy as np
 
 from .._core.arrays import Array
 from .._core.compiled import compiled, copy_block
-from .._core.rounding import EPS, LOOSENESS, SOLVED_TO
+from .._core.rounding import EPS, LOOSENESS, NOISE, SOLVED_TO
 
 LEVEL = 4 * EPS  # a slope that is rounding, and the share of K that is a curvature of zero
 AT_THE_TOP = 32 * EPS  # a slope that is within what the exact finish leaves
@@ -171,36 +171,20 @@ def _settle(K: Array, e: Array, alpha: Array, lo: Array, hi: Array, most: float)
             return work
 
 
-@compiled("contract", "reassoc")
+@compiled()
 def _towards_agreement(K: Array, e: Array, alpha: Array) -> Array:
-    """Newton's step for these multipliers, damped by a ridge; zero if rounding forbids it.
-
-    As in `systems.by_rows`, the points are measured from the first. The factor overwrites K.
-    """
-    m = len(e)
-    change = np.zeros(m)
+    """Newton's step, or zero if it would not climb. Measuring from the first point removes b."""
     ridge = 1 / (LOOSENESS * np.abs(alpha).max())  # so that twins get a finite step
-    for i in range(1, m):
-        for j in range(1, i + 1):
-            value = K[j, i] - K[0, i] - K[0, j] + K[0, 0]
-            for k in range(1, j):
-                value -= K[i, k] * K[j, k]
-            if j < i:
-                K[i, j] = value / K[j, j]
-            elif value + ridge > 0:
-                K[i, i] = np.sqrt(value + ridge)
-            else:
-                return np.zeros(m)
-        change[i] = e[i] - e[0]
-        for k in range(1, i):
-            change[i] -= K[i, k] * change[k]
-        change[i] /= K[i, i]
-    for i in range(m - 1, 0, -1):
-        change[i] /= K[i, i]
-        for k in range(1, i):
-            change[k] -= K[i, k] * change[i]
-        change[0] -= change[i]
-    return change
+    for i in range(1, len(e)):
+        K[i, i] += ridge + NOISE * max(abs(K[i, i]), abs(K[0, i]))
+        for j in range(1, len(e)):
+            K[i, j] += K[0, 0] - K[0, i] - K[0, j]
+    try:
+        others = np.linalg.solve(K[1:, 1:], e[1:] - e[0])
+    except Exception:  # singular; Numba can catch nothing narrower
+        return np.zeros(len(e))
+    change = np.append(-others.sum(), others)
+    return change * (np.sum(change * (e - e[0])) > 0)
 
 
 @compiled("contract")

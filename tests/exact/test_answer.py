@@ -121,7 +121,7 @@ def test_a_kernel_that_may_be_indefinite_has_no_proof():
 def test_latex():
     assert sympy.latex(solve([[1], [-1]], [-1, 1], C=0.1).exact()) == (
         r"\begin{aligned} w &= \left(-\frac{1}{5}\right) \\ "
-        r"b &= 0, \text{ or any in } \left[-\frac{4}{5}, \frac{4}{5}\right] \\ "
+        r"b &= 0,\text{ or any in }\left[-\frac{4}{5}, \frac{4}{5}\right] \\ "
         r"\lambda &= \left(\frac{1}{10}, \frac{1}{10}\right) \\ "
         r"\text{primal} = \text{dual} &= \frac{9}{50} \end{aligned}"
     )
