@@ -133,7 +133,7 @@ def multipliers(X: Array, y: Array, C: Array) -> Array:
 def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
     """For the free points: Δλ, and the t for which λ + t Δλ is the goal."""
     # We want (w + Δw)ᵀxᵢ + b = yᵢ, which is m = 1, for each free point.
-    # Subtract the equation of the first, point 0, and b drops out:
+    # Subtract the equation of the first of them, x₀, and b drops out:
     #     (xᵢ − x₀)ᵀΔw = (yᵢ − y₀) − (xᵢ − x₀)ᵀw.
     edges = X[1:] - X[0]
     right_side = (y[1:] - y[0]) - edges @ w
@@ -151,25 +151,27 @@ def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
         a = np.linalg.lstsq(edges.T, change_w, rcond=ROUNDING)[0]
         t_goal = 1.0
     else:
-        # Take as a the least-squares residual. It is at right angles to each
-        # column of `edges`, so edges.T @ a = 0, and this move leaves w alone.
-        # As yᵢ − y₀ is entry i of a + edges @ (change_w + w), (5) then rises
-        # by t Σ Δλ = t ‖a‖², and only a bound can stop us. We get here just
-        # after a point joins others that have m = 1. So if a = 0, it has
-        # m = 1 too, and only rounding made it join.
+        # The rows were independent until the last point joined, and will be
+        # again once this move has fixed a point at a bound. The others have
+        # m = 1, and then no Δw can give it to the new point. Take as a the
+        # residual that is left. It is at right angles to each column of
+        # `edges`, so edges.T @ a = 0, and this move leaves w alone. The vector
+        # of the yᵢ − y₀ is a + edges @ (change_w + w). Dot it with a to see
+        # that (5) rises by t Σ Δλ = t ‖a‖², so only a bound can stop us.
         a = right_side - edges @ change_w
+        # If only rounding made the point join, a is zero, and we stay put; or
+        # it is noise, and if that move spoils λ, the gap will show it.
         t_goal = np.inf if a.any() else 0.0
     a = np.append(-a.sum(), a)
     # Rounding may leave 1e-17 for 0. At a bound, that would stop the move.
     a[np.abs(a) < ROUNDING * np.abs(a).max()] = 0
-    return a * y, t_goal
+    return a * y, t_goal  # Δλᵢ = yᵢaᵢ, as yᵢ² = 1
 
 
 def first_bound(lam: Array, change: Array, bound: Array) -> tuple[float, int]:
     """The least t at which λ + t Δλ meets a bound, and which entry does."""
     # Skip the entries that do not move, or whose bound is infinitely far.
-    # The library's solver in fractions calls this too, with bounds of −∞.
-    limited = np.flatnonzero((change != 0) & (np.abs(bound) != np.inf))
+    limited = np.flatnonzero((change != 0) & (bound != np.inf))
     if len(limited) == 0:
         return np.inf, -1
     t = (bound[limited] - lam[limited]) / change[limited]

@@ -263,11 +263,9 @@ class SoftMarginSVC(ClassifierMixin, BaseEstimator):
             )
         return self.decision_function_shape == "ovo"
 
-    def _kernel_options(self) -> dict[str, object]:
+    def _kernel_options(self) -> dict[str, Any]:
         options = {"gamma": self.gamma, "degree": self.degree, "coef0": self.coef0}
-        given: dict[str, object] = {
-            name: value for name, value in options.items() if value is not None
-        }
+        given = {name: value for name, value in options.items() if value is not None}
         if not isinstance(self.gamma, Real) and self.gamma not in (None, "scale", "auto"):
             raise ValueError(f"gamma must be a number, 'scale' or 'auto', not {self.gamma!r}")
         if given and self.kernel is None:

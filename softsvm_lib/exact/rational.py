@@ -65,7 +65,8 @@ def ascend(
             move = basis.solve(e[rows]) * (unit / kernel.unit)
             step = 1
 
-        allowed, _ = first_bound(alpha[rows], move, np.where(move > 0, hi[rows], lo[rows]))
+        bound = np.where(move > 0, hi[rows], -lo[rows])  # mirrored where α falls, as lo may be −∞
+        allowed, _ = first_bound(np.sign(move) * alpha[rows], np.abs(move), bound)
         step = min(step, allowed)
         if step == inf:
             raise Unbounded

@@ -33,8 +33,8 @@ def levels(canvas: Canvas, solution: Solution) -> list[str]:
     samples = canvas.centre + canvas.size * np.dstack(grid).reshape(-1, 2)
     f = solution.decision_function(samples).reshape(grid[0].shape)
     f[[0, -1], :] = f[:, [0, -1]] = RIM
-    contours = contour_generator(*grid, rounded(f), line_type="Separate")
-    return [outline(map(np.asarray, contours.lines(level))) for level in (-1, 0, 1)]
+    contours = contour_generator(*grid, rounded(f), name="mpl2014")
+    return [outline(map(np.asarray, contours.lines(level)[0])) for level in (-1, 0, 1)]
 
 
 def _simplified(corners: Array) -> Array:
