@@ -30,6 +30,7 @@ MOST_ROWS = 4096  # of a working set, whose block then takes 134 MB
 MOST_WHOLE = 8192  # rows of a stored matrix, since `ascend` copies a block of up to half of them
 WHOLE_SHARE = 1 / 3  # of the rows: a few rounds on this many cost as much as the whole matrix
 REDUCTION = 0.1  # of a working set's steepest slope, since the rows outside will disturb it anyway
+LAST_REDUCTION = 0.01  # for the last, which little will disturb
 # A violator is a row at a bound that wants to leave it. A working set is probably the last if
 FEW_VIOLATORS = 0.25  # they fill under this share of the places for them,
 MILD_VIOLATION = 0.02  # or none is further than this from its margin.
@@ -53,24 +54,25 @@ def decomposition(dual: Dual[KernelSpace], *, finishing: bool = True) -> Iterato
             gram.store()
             continue
         alpha = iterate.alpha.copy()
-        alpha[rows] = _improved(dual, iterate, rows, last=last and finishing)
+        alpha[rows] = _improved(dual, iterate, rows, last, finishing)
         before, iterate = iterate, dual.space.moved(iterate, alpha)
         yield iterate
         if iterate is before:
             return
 
 
-def _improved(dual: Dual[KernelSpace], iterate: Iterate, rows: Array, *, last: bool) -> Array:
+def _improved(dual: Dual, iterate: Iterate, rows: Array, last: bool, finishing: bool) -> Array:
     """Better multipliers for these rows: the best, if they may be the last that need to move."""
     K = dual.space.block(rows)
     y, lo, hi, old = dual.y[rows], dual.lo[rows], dual.hi[rows], iterate.alpha[rows]
     old_e = y - iterate.scores[rows]
     alpha, e = old.copy(), old_e.copy()
     most_work = CRAWL * len(rows) * (len(rows) + STEP_WORK)
-    goal = max(REDUCTION * steepest_slope(e, alpha, lo, hi), AT_THE_TOP)
+    reduction = LAST_REDUCTION if last and not finishing else REDUCTION
+    goal = max(reduction * steepest_slope(e, alpha, lo, hi), AT_THE_TOP)
     if _ascend(K, e, alpha, lo, hi, goal, most_work) > goal:
         return _newton_instead(K, old_e, old, lo, hi, alpha)
-    if not last:
+    if not (last and finishing):
         return alpha
 
     # Pairs get twice as long each time, and the finish has a turn when they took as long as it.
