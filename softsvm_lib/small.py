@@ -17,8 +17,8 @@ the groups, and correct the guess:
 
 1. Move the free multipliers towards the values that give them all m = 1.
 2. If one reaches 0 or C on the way, stop, and fix it there. Go back to 1.
-3. Make free the point that breaks its condition most, and go back to 1.
-   (5) rises as its λ leaves the bound. If no point breaks one, stop.
+3. If no point breaks its condition, stop. Else make free the one that breaks
+   it most, whose slope in (5), 1 − m, leads off its bound. Go back to 1.
 
 Every move keeps λ feasible, and no move lowers the dual objective (5).
 For the method at full size, see Scheinberg, "An efficient implementation
@@ -138,8 +138,8 @@ def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
     edges = X[1:] - X[0]
     right_side = (y[1:] - y[0]) - edges @ w
     # lstsq finds the shortest Δw that comes nearest to solving these. `rank`
-    # counts the independent equations, treating as zero what is smaller
-    # than the largest by the factor `rcond`.
+    # counts the independent rows. A row that is a combination of the others,
+    # to a relative error of about `rcond`, does not count.
     change_w, _, rank, _ = np.linalg.lstsq(edges, right_side, rcond=ROUNDING)
 
     # Let aᵢ = yᵢΔλᵢ. For now the vector a leaves out a₀, which by (3) is
@@ -151,13 +151,14 @@ def direction(X: Array, y: Array, w: Array) -> tuple[Array, float]:
         a = np.linalg.lstsq(edges.T, change_w, rcond=ROUNDING)[0]
         t_goal = 1.0
     else:
-        # The rows were independent until the last point joined, and will be
-        # again once this move has fixed a point at a bound. The others have
-        # m = 1, and then no Δw can give it to the new point. Take as a the
-        # residual that is left. It is at right angles to each column of
-        # `edges`, so edges.T @ a = 0, and this move leaves w alone. The vector
-        # of the yᵢ − y₀ is a + edges @ (change_w + w). Dot it with a to see
-        # that (5) rises by t Σ Δλ = t ‖a‖², so only a bound can stop us.
+        # The rows were independent until the last point joined, so its row is
+        # a combination of the others. While they keep m = 1, its m cannot
+        # change, and it is not 1. So a residual is left, which we take as a.
+        # That is at right angles to each column of `edges`, so edges.T @ a = 0,
+        # and this move leaves w alone. The vector of the yᵢ − y₀ is
+        # a + edges @ (change_w + w). Dot it with a to see that (5) rises by
+        # t Σ Δλ = t ‖a‖², so only a bound can stop us. The point that stops is
+        # part of the one dependence, and without it the rows are independent.
         a = right_side - edges @ change_w
         # If only rounding made the point join, a is zero, and we stay put; or
         # it is noise, and if that move spoils λ, the gap will show it.

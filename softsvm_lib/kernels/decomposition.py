@@ -76,9 +76,9 @@ def _improved(dual: Dual, iterate: Iterate, rows: Array, last: bool, finishing: 
         return alpha
 
     # Pairs get twice as long each time, and the finish has a turn when they took as long as it.
-    block = Dual(dual.space.within(rows, K), y, lo, hi, held=iterate.alpha.sum() - old.sum())
     work = min(FINISH_CALLS, most_work)
     while _ascend(K, e, alpha, lo, hi, AT_THE_TOP, work) > AT_THE_TOP:
+        block = Dual(dual.space.within(rows, K), y, lo, hi, iterate.alpha.sum() - old.sum())
         free = block.free(alpha)
         if 0 < free.sum() <= MOST_FREE and FINISH_CUBE * free.sum() ** 3 <= work:
             start = Iterate(alpha, NO_COORDINATES, y - e, b=e[free].mean())
