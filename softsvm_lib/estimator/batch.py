@@ -44,27 +44,20 @@ def fit_small_pairs(model: Model, tol: float) -> Array:
     overflows = training.kernel is None and squared_norms(training.X).max() > LARGEST
     if np.isinf(training.C) or overflows:
         return done
-
-    def fit_shared(numbers: Array) -> None:
-        shared = SharedMatrix(training, numbers)
-        for batch in _of_like_size(training, numbers):
+    with threads_for(training.kernel or LINEAR, len(training.index)):
+        for batch, shared in _batches(training):
             rows, used, result, good = shared.solve(batch, tol)
             used &= good[:, None]
             facts = {name: getattr(result, name)[good] for name in FACTS[: FACTS.index("finished")]}
-            result = result._replace(
-                alpha=result.alpha[used], margins=result.margins[used], **facts
-            )
+            facts |= {"alpha": result.alpha[used], "margins": result.margins[used]}
+            result = result._replace(**facts)
             model.record_batch(batch[good], batch.repeat(used.sum(axis=1)), rows[used], result)
             done[batch[good]] = True
-
-    with threads_for(training.kernel or LINEAR, len(training.index)):
-        for numbers in _pairs_that_share(training):
-            fit_shared(numbers)
     return done
 
 
-def _pairs_that_share(training: Training) -> Iterator[Array]:
-    """The pairs of small classes, in lists whose rows fit one matrix."""
+def _batches(training: Training) -> Iterator[tuple[Array, "SharedMatrix"]]:
+    """The pairs of small classes in batches, each with a matrix that has all its rows."""
     small = np.flatnonzero(training.sizes <= MOST_IN_CLASS)
     ends = np.cumsum(training.sizes[small])
     group = np.full(len(training.classes), -1)
@@ -74,7 +67,8 @@ def _pairs_that_share(training: Training) -> Iterator[Array]:
     first, second = group[training.pairs].T
     for one, other in combinations_with_replacement(range(group.max() + 1), 2):
         if len(numbers := np.flatnonzero((first == one) & (second == other))):
-            yield numbers
+            shared = SharedMatrix(training, numbers)
+            yield from ((batch, shared) for batch in _of_like_size(training, numbers))
 
 
 def _of_like_size(training: Training, numbers: Array) -> Iterator[Array]:

@@ -39,8 +39,9 @@ def subtract_halves(tile: Array, of_rows: Array, of_columns: Array) -> None:
 
 
 @compiled("contract")
-def power(x: Array, factor: float, constant: float, degree: int) -> None:
-    """(factor × x + constant)^degree in place. NumPy's own would call `pow` for each value."""
+def power(x: Array, factor: float, constant: float, degree: int, largest: float) -> bool:
+    """(factor × x + constant)^degree in place. Returns whether all are within ±`largest`."""
+    within = True
     for start in range(0, len(x), RUN):
         run = x[start : start + RUN]
         base = factor * run + constant
@@ -48,6 +49,8 @@ def power(x: Array, factor: float, constant: float, degree: int) -> None:
         for _ in range(degree):
             for i in range(len(run)):
                 run[i] *= base[i]
+                within &= abs(run[i]) <= largest
+    return within
 
 
 @compiled()

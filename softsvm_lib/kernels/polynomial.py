@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from .._core.arrays import Array, Matrix, longest_row
-from .._core.inputs import as_floats, as_positive
+from .._core.inputs import LARGEST, as_floats, as_positive
 from .._core.rounding import rounding
 from .base import Kernel, Points, Rows, Tile, like, products_with
 
@@ -51,8 +51,8 @@ class Polynomial(Kernel):
 
         def tile(B: Points) -> Array:
             K = products(B.scaled)
-            power(K.reshape(-1), *self._constants)
-            return as_floats(K, "the kernel matrix")  # which refuses an overflow
+            within = power(K.reshape(-1), *self._constants, LARGEST)
+            return K if within else as_floats(K, "the kernel matrix")  # which names the fault
 
         return tile
 
