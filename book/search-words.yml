@@ -1,5 +1,12 @@
 # Readers' words for what the book says. Only search reads them, and a model wrote them.
 
+# The words that make a question, and say nothing of its subject.
+asking: >
+  about actually an can cannot could deal did do does doesn don explain from get go goes handle
+  happen happens has have how i isn just me make makes mean meaning means my need really s
+  should so t tell use used using versus vs we what when where which who why work works would
+  you 什 么 是 的 怎 如 何
+
 # Other ways to write a sign or a word, in lower case. Where two start alike, the longer wins.
 spellings:
   ≤: [<=, \leq, \le, at most, no more than, less than or equal]
@@ -111,11 +118,11 @@ questions:
   01-troublesome-data:
     two-troublesome-data-sets: >
       Why does the hard margin fail? What is wrong with the hard-margin SVM on real, noisy data?
-      Why do we need a soft margin? When does a hard margin break down or not work?
+      Why is a hard margin not enough? When does a hard margin break down or not work?
       Why not just use a hard margin? motivation; limitations and drawbacks of the hard margin;
       problems with the hard margin;
     the-widest-band: >
-      What is an SVM? What is a support vector machine, in simple terms? What is the margin?
+      What is an SVM? What is a support vector machine? SVMs in simple terms; What is the margin?
       What is a hard-margin SVM? What is the decision boundary? What is a separating hyperplane?
       What is a maximum-margin classifier? What does the widest street between the classes mean?
       How wide is the margin? What are w and b? Why are the labels +1 and -1?
@@ -142,7 +149,8 @@ questions:
 
   02-soft-margin:
     the-soft-margin: >
-      What is a soft-margin SVM? What is the difference between hard and soft margin?
+      What is a soft-margin SVM? What is a soft margin?
+      What is the difference between hard and soft margin?
       How does an SVM allow some mistakes? How does it tolerate errors and noise?
     slack: >
       What is a slack variable? Why do we need slack variables? What is ξ? What does ξ measure?
@@ -298,7 +306,7 @@ questions:
       What if all the multipliers are 0 or C? Should I average b over all the support vectors?
       Why is b an interval or range?
     is-the-solution-unique: >
-      Is the optimum unique? Can there be more than one solution?
+      Is the optimum unique? Can an SVM have more than one solution?
       Are w, b and the multipliers unique?
       Why do two solvers give different alphas or support vectors?
       What happens with duplicate points? multiple optimal solutions; uniqueness;
@@ -700,7 +708,8 @@ questions:
       What should I read next? Where can I learn more? references; bibliography; resources;
       literature;
     course-texts: >
-      Which textbook should I read? recommended books; lecture notes; other courses;
+      Which textbook should I read? recommended books; other books;
+      lecture notes; other courses;
     papers: >
       What are the original papers? Who invented the SVM? Cortes and Vapnik; history; Platt's paper;
 
@@ -728,6 +737,7 @@ questions:
     limits: >
       How large a data set can it handle? How many rows or features? How much memory does it need?
       Does it use several threads or cores? Why is the first call slow? maximum size; limitations;
+      How much data can the solver handle?
       RAM; parallel; GPU; Numba compilation;
     differences-from-svc: >
       Is it a drop-in replacement for scikit-learn's SVC? How does SoftMarginSVC differ from SVC?

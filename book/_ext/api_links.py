@@ -33,9 +33,8 @@ def mend_the_fields(
     if returns and inspect.isfunction(entry):
         hints = get_type_hints(entry, localns=vars(exact))  # imported late there
         result = stringify_annotation(hints["return"], "smart")
-        result = result.replace(
-            stringify_annotation(Array, "smart"), "~numpy.ndarray"
-        )
+        array = stringify_annotation(Array, "smart")
+        result = result.replace(array, "~numpy.ndarray")
         result = result.replace("~typing.Self", "~" + name.rpartition(".")[0])
         last = returns.string.count("\n", 0, returns.end())
         lines.insert(last + 1, f":rtype: {result}")

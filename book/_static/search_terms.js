@@ -12,12 +12,7 @@ const Terms = (() => {
     ...Object.entries(WORDS.spellings).flatMap(([word, ways]) => ways.map((way) => [way, word])),
   ]);
 
-  // The words that make a question, and say nothing of its subject.
-  const ASKING = `about actually an can cannot could deal did do does doesn don explain from get go goes handle
-    happen happens has have how i isn just me make makes mean meaning means my need really s should so t
-    tell use used using versus vs we what when where which who why work works would you 什 么 是 的 怎 如 何`;
-  const STOP_WORDS = new Set([...stopwords, ...ASKING.split(/\s+/)]);
-
+  const STOP_WORDS = new Set([...stopwords, ...WORDS.asking.trim().split(" ")]);
   const PHRASES = [...SPELLINGS.keys()].filter((way) => /[ /-]/.test(way));
   const WORD = new RegExp(
     [

@@ -45,7 +45,7 @@ def axes(ax: Axes | None, height: float = 3.1) -> Axes:
     ax = ax or new_figure(height).add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
-    ax.tick_params(which="both", color=GREY, labelsize=type_size(), pad=4.5)
+    ax.tick_params(which="both", color=GREY, labelsize=type_size(), pad=0.4 * type_size())
     space_ticks(ax)
     typeset(ax.xaxis.label, ax.yaxis.label, ax.xaxis.offsetText, ax.yaxis.offsetText)
     return ax

@@ -49,7 +49,7 @@ def test_uncommenting_the_example_runs_all_of_it_on_a_readers_file(tmp_path):
     assert float(re.search(r"balanced accuracy (\S+)", printed)[1]) > 0.85
     for html in (output.get("data", {}).get("text/html", "") for output in outputs):
         assert "<b>" not in html and "<i>" not in html
-        assert "$" not in html or "mathjax_ignore" in html
+        assert "$" not in html or re.search("(math|tex2)jax_ignore", html)  # by pandas' version
 
 
 def test_the_chapters_own_lines_keep_the_value_none(tmp_path, monkeypatch):
