@@ -46,7 +46,8 @@ class Gram:
             return self.kept if whole else submatrix(self.kept, rows, columns)
         known = self.slot[rows] >= 0
         if not known.any():
-            return matrix(self.kernel, self.points[rows], self.points[columns])
+            points = self.points[rows]
+            return matrix(self.kernel, points, points if columns is rows else self.points[columns])
         K = submatrix(self.kept, np.maximum(self.slot[rows], 0), columns)
         new = np.flatnonzero(~known)
         if columns is rows and self.kernel.formula:

@@ -14,14 +14,20 @@ Visitor: TypeAlias = Callable[[Array, slice, slice], None]
 
 WIDTH = 496  # long enough for a product to run at full speed; 512 would collide in the cache
 ENTRIES = 2**17  # 1 MB, which stays in the processor's cache
+BAND = 64  # rows that are copied across the diagonal together
 PARALLEL_WORK = 2**24  # multiplications: about a millisecond, which pays for waking the threads
 WORK_PER_VALUE = 32  # what a kernel value costs beside its inner product, in multiplications
 MOST_PARTS = 16  # enough to keep the threads evenly busy
 SPARSE_WORK = 3  # a multiplication outside BLAS costs this many inside
 
 
-def for_each_tile(kernel: Kernel, B: Points, A: Points, visit: Visitor) -> None:
-    """Show K(B, A) to `visit`. Tiles that share columns come in order, from one thread."""
+def for_each_tile(
+    kernel: Kernel, B: Points, A: Points, visit: Visitor, *, upper: bool = False
+) -> None:
+    """Show K(B, A) to `visit`: all of it, or the tiles within BAND of its `upper` triangle.
+
+    Tiles that share columns come in order, from one thread.
+    """
     width = max(WIDTH, ENTRIES // max(len(B), 1))
     work = len(A) * len(B) * work_per_value(B)
     threaded = kernel.thread_safe and work > PARALLEL_WORK
@@ -32,13 +38,14 @@ def for_each_tile(kernel: Kernel, B: Points, A: Points, visit: Visitor) -> None:
     def make_strip(columns: slice) -> None:
         tile = kernel.against(part(A, columns))
         for rows, points in pieces:
-            visit(tile(points), rows, columns)
+            if not upper or rows.start < columns.stop + BAND:
+                visit(tile(points), rows, columns)
 
-    in_parallel(make_strip, strips, threaded=threaded)
+    in_parallel(make_strip, strips[::-1], threaded=threaded)  # the longest first, if they differ
 
 
 def matrix(kernel: Kernel, B: Points, A: Points) -> Array:
-    """K(B, A). Where it is symmetric, to copy a half takes as long as to make it."""
+    """K(B, A)."""
     if 0 < len(A) * len(B) <= ENTRIES:
         return kernel.against(A)(B)
     K = np.empty((len(B), len(A)))
@@ -46,7 +53,13 @@ def matrix(kernel: Kernel, B: Points, A: Points) -> Array:
     def keep(tile: Array, rows: slice, columns: slice) -> None:
         K[rows, columns] = tile
 
-    for_each_tile(kernel, B, A, keep)
+    def mirror(band: slice) -> None:
+        K[band, : band.start] = K[: band.start, band].T
+
+    symmetric = B is A and kernel.formula
+    for_each_tile(kernel, B, A, keep, upper=symmetric)
+    if symmetric:
+        in_parallel(mirror, cut(len(K), BAND), threaded=K.size * WORK_PER_VALUE > PARALLEL_WORK)
     return K
 
 
